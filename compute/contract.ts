@@ -1,0 +1,42 @@
+import type { PlacedKeyspace, ShardPlace } from './contract/placement.ts';
+import type { ShardReads } from './contract/reads.ts';
+import type { ShardWrites } from './contract/writes.ts';
+
+export * from './contract/placement.ts';
+export type * from './contract/reads.ts';
+export type * from './contract/writes.ts';
+
+export interface ShardStatus {
+  readonly node: string | null;
+  readonly state: 'serving' | 'sleeping' | 'moving';
+}
+
+export interface TableSize {
+  readonly tableId: number;
+  readonly partitions: number;
+  readonly bytes: number;
+}
+
+/** Everything that a gateway or the control plane asks of shards. It fails with a CqlError or a StaleCall. */
+export interface Compute extends ShardReads, ShardWrites {
+  /** Resolves once the awake shards use this schema, and its indexes and views are complete. */
+  schemaChanged(keyspace: PlacedKeyspace): Promise<void>;
+  keyspaceDropped(keyspace: PlacedKeyspace): Promise<void>;
+  flush(keyspace: PlacedKeyspace): Promise<void>;
+  compact(keyspace: PlacedKeyspace): Promise<void>;
+  status(shard: ShardPlace): ShardStatus;
+  /** Wakes the shard. */
+  tableSizes(keyspace: PlacedKeyspace, shard: ShardPlace): Promise<readonly TableSize[]>;
+}
+
+/** What a node needs from the control plane. */
+export interface NodeCatalog {
+  /** The newest version of a keyspace, or nothing if it was dropped. */
+  keyspaceById(id: string): PlacedKeyspace | undefined;
+  /** Called before a shard is claimed. Rejects if another process has taken this node's place. */
+  confirmNode(): Promise<void>;
+  /** Puts a log on record before its first write, so that a successor can seal it. */
+  registerLog(logId: string): Promise<void>;
+  countUsage(keyspace: PlacedKeyspace, readUnits: number, writeUnits: number): void;
+  reportStoredBytes(keyspace: PlacedKeyspace, shard: ShardPlace, storedBytes: number): void;
+}

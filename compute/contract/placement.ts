@@ -1,0 +1,23 @@
+import type { Int64 } from '../../cql/bytes/int64.ts';
+import type { Keyspace } from '../../cql/schema/model.ts';
+
+/** One token range of one keyspace. Both ends are included. */
+export interface ShardPlace {
+  /** Never reused, and safe in an object key. */
+  readonly id: string;
+  readonly firstToken: Int64;
+  readonly lastToken: Int64;
+}
+
+/** A keyspace as the catalog had it at one moment. A call carries the one that it was planned with. */
+export interface PlacedKeyspace {
+  readonly tenant: string;
+  /** Never reused, so a keyspace that is dropped and made again is another one. */
+  readonly id: string;
+  readonly schema: Keyspace;
+  /** In token order, covering the ring. */
+  readonly shards: readonly ShardPlace[];
+}
+
+/** The call was planned with an older schema than the shard has, and nothing was done. Refresh, and plan again. */
+export class StaleCall extends Error {}
