@@ -1,0 +1,78 @@
+import { ByteWriter, viewOf } from '../../cql/bytes/byte-writer.ts';
+import { jsonWriterOf } from '../../cql/json/write.ts';
+import type { ColumnSpec } from '../../cql/plan/plan.ts';
+import { typeName } from '../../cql/types/name.ts';
+import type { Result, RowsResult } from '../coordinator/contract.ts';
+import { releaseRows } from '../coordinator/row-buffers.ts';
+
+const USE_WARNING = 'HTTP keeps no session, so USE has no lasting effect. Send "keyspace" with each request.';
+const NULL = 0x6e756c6c;
+const COMMA = 0x2c;
+const CLOSING_BRACE = 0x7d;
+
+interface Field {
+  /** All that stands before the value: a brace or a comma, the name and a colon. */
+  readonly lead: DataView;
+  readonly leadBytes: number;
+  readonly write: ReturnType<typeof jsonWriterOf>;
+}
+
+/** The parts of a reply that depend only on its columns. */
+interface Layout {
+  readonly head: Uint8Array;
+  readonly fields: readonly Field[];
+}
+
+const layouts = new WeakMap<readonly ColumnSpec[], Layout>();
+
+/** The reply to a statement. Rows go from their wire bytes straight to JSON text. */
+export function resultResponse(result: Result): Response {
+  const warnings = result.kind === 'keyspace' ? [USE_WARNING] : result.warnings;
+  const pagingState = result.kind === 'rows' ? result.pagingState : null;
+  const pageState = pagingState === null ? 'null' : `"${Buffer.from(pagingState).toString('base64url')}"`;
+  const usage = `{"readUnits":${result.readUnits},"writeUnits":${result.writeUnits}}`;
+  const tail = `],"pageState":${pageState},"warnings":${JSON.stringify(warnings)},"usage":${usage}}`;
+  const body = result.kind === 'rows' ? rowsBody(result, tail) : `{"columns":[],"rows":[${tail}`;
+  return new Response(body, { headers: { 'content-type': 'application/json' } });
+}
+
+function rowsBody({ columns, rows, rowCount }: RowsResult, tail: string): Uint8Array {
+  const { head, fields } = layoutOf(columns);
+  const { bytes, view } = rows;
+  const out = new ByteWriter(head.length + 2 * rows.length + 2 * tail.length);
+  out.raw(head);
+  let at = 0;
+  for (let row = 0; row < rowCount; row++) {
+    if (row > 0) out.byte(COMMA);
+    for (const field of fields) {
+      out.range(field.lead, 0, field.leadBytes);
+      const length = view.getInt32(at);
+      at += 4;
+      if (length < 0) {
+        out.int(NULL);
+      } else {
+        field.write(bytes, at, at + length, out);
+        at += length;
+      }
+    }
+    out.byte(CLOSING_BRACE);
+  }
+  releaseRows(rows);
+  out.text(tail);
+  return out.peek();
+}
+
+function layoutOf(columns: readonly ColumnSpec[]): Layout {
+  let layout = layouts.get(columns);
+  if (layout === undefined) {
+    const described = columns.map(({ name, type }) => ({ name, type: typeName(type) }));
+    layout = { head: Buffer.from(`{"columns":${JSON.stringify(described)},"rows":[`), fields: columns.map(fieldOf) };
+    layouts.set(columns, layout);
+  }
+  return layout;
+}
+
+function fieldOf({ name, type }: ColumnSpec, index: number): Field {
+  const lead = viewOf(Buffer.from(`${index === 0 ? '{' : ','}${JSON.stringify(name)}:`));
+  return { lead, leadBytes: lead.byteLength, write: jsonWriterOf(type, 'http') };
+}
