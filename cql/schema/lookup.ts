@@ -6,7 +6,9 @@ import type { UserType } from '../types/type.ts';
 import type { Column, Index, Keyspace, Table } from './model.ts';
 
 /** Remembers what is computed from a piece of schema, which never changes, for as long as the piece lives. */
-export function derived<Source extends object, Result>(compute: (source: Source) => Result): (source: Source) => Result {
+export function derived<Source extends object, Result>(
+  compute: (source: Source) => Result,
+): (source: Source) => Result {
   const results = new WeakMap<Source, Result>();
   return (source) => {
     let result = results.get(source);
@@ -88,7 +90,9 @@ export function findTable(name: QualifiedName, context: PlanContext): Table {
   const keyspace = findKeyspace(name.keyspace, context);
   const table = tableNamed(keyspace, name.name);
   if (table !== undefined) return table;
-  throw unknownName(`Table ${fullName(keyspace.name, name.name)} does not exist${caseHint(keyspace.tables, name.name)}`);
+  throw unknownName(
+    `Table ${fullName(keyspace.name, name.name)} does not exist${caseHint(keyspace.tables, name.name)}`,
+  );
 }
 
 export function findColumn(table: Table, name: string): Column {

@@ -7,12 +7,7 @@ import type { DescribeStatement, SchemaStatement } from './schema-ast.ts';
 export type * from './schema-ast.ts';
 
 export type Statement =
-  | SelectStatement
-  | WriteStatement
-  | BatchStatement
-  | SchemaStatement
-  | DescribeStatement
-  | UseStatement;
+  SelectStatement | WriteStatement | BatchStatement | SchemaStatement | DescribeStatement | UseStatement;
 
 export interface QualifiedName {
   readonly keyspace: string | null;

@@ -1,7 +1,14 @@
 import { invalid } from '../../errors.ts';
 import type { AlterType, Constant, Rename, SchemaStatement, TableChange } from '../ast.ts';
 import type { Cursor } from '../cursor.ts';
-import { acceptIfNotExists, acceptKeyspace, columnDefinition, declaredColumn, fieldDefinition, mask } from './create.ts';
+import {
+  acceptIfNotExists,
+  acceptKeyspace,
+  columnDefinition,
+  declaredColumn,
+  fieldDefinition,
+  mask,
+} from './create.ts';
 import { optionalConstant } from './expressions.ts';
 import { properties } from './properties.ts';
 import { compactStorageRefusal, unsupportedObject } from './refusals.ts';
@@ -77,7 +84,8 @@ function renaming(cursor: Cursor): { kind: 'rename'; ifExists: boolean; renames:
 }
 
 function typeChange(cursor: Cursor): AlterType['change'] {
-  if (cursor.accept('ADD')) return { kind: 'add', ifNotExists: acceptIfNotExists(cursor), field: fieldDefinition(cursor) };
+  if (cursor.accept('ADD'))
+    return { kind: 'add', ifNotExists: acceptIfNotExists(cursor), field: fieldDefinition(cursor) };
   if (cursor.accept('RENAME')) return renaming(cursor);
   if (cursor.at('ALTER')) throw invalid('The type of a field cannot change; add a new field instead');
   throw cursor.expected('ADD or RENAME');

@@ -79,7 +79,8 @@ function inValues(cursor: Cursor, value: (cursor: Cursor) => Term): InValues {
 
 function optionalComparison(cursor: Cursor): Comparison | null {
   const { token } = cursor;
-  if (token !== '=' && token !== '<' && token !== '<=' && token !== '>' && token !== '>=' && token !== '!=') return null;
+  if (token !== '=' && token !== '<' && token !== '<=' && token !== '>' && token !== '>=' && token !== '!=')
+    return null;
   cursor.advance();
   return token;
 }

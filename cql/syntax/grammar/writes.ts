@@ -66,7 +66,9 @@ function valuesRow(cursor: Cursor): InsertStatement['row'] {
 
 function jsonRow(cursor: Cursor): InsertStatement['row'] {
   if (!cursor.at('string') && !cursor.atMarker()) throw cursor.expected('a string of JSON or a bind marker');
-  const value = cursor.atMarker() ? cursor.marker() : ({ kind: 'constant', form: 'string', text: cursor.take() } as const);
+  const value = cursor.atMarker()
+    ? cursor.marker()
+    : ({ kind: 'constant', form: 'string', text: cursor.take() } as const);
   const defaultUnset = cursor.accept('DEFAULT') && !cursor.accept('NULL');
   if (defaultUnset && !cursor.accept('UNSET')) throw cursor.expected('NULL or UNSET');
   return { kind: 'json', value, defaultUnset };
