@@ -1,0 +1,146 @@
+import { type Compute, StaleCall } from '../../compute/contract.ts';
+import type { ControlPlane } from '../../control-plane/contract.ts';
+import { CqlError, invalid } from '../../cql/errors.ts';
+import { andThen, type Eventually } from '../../cql/eventually.ts';
+import type { Environment } from '../../cql/plan/plan.ts';
+import type { SchemaEvent } from '../../cql/schema/model.ts';
+import type { BatchEntry, BatchType, Coordinator, QueryOptions, Result, Session } from './contract.ts';
+import { KeyspaceRoute, type PlannedStatement } from './planned-statement.ts';
+import { runSelect } from './read/select.ts';
+import { retryStale } from './retry.ts';
+import { SchemaChanges } from './schema-changes.ts';
+import { StatementCache } from './statement-cache.ts';
+import { type Cluster, SystemTables } from './system-tables.ts';
+import { TenantSchema } from './tenant-schema.ts';
+import { runBatch, runBatchOf, runWrite } from './write/write.ts';
+
+export interface CoordinatorOptions {
+  readonly controlPlane: ControlPlane;
+  readonly compute: Compute;
+  readonly environment: Environment;
+  readonly cluster: Cluster;
+}
+
+/** All that the coordinator keeps for a tenant. Nothing is shared between two. */
+interface Tenant {
+  readonly schema: TenantSchema;
+  readonly statements: StatementCache;
+  readonly changes: SchemaChanges;
+  readonly system: SystemTables;
+}
+
+interface PlannedEntry extends BatchEntry {
+  readonly prepared: PlannedStatement;
+}
+
+/** Finds each statement's plan and hands it to the part that runs its kind. */
+export class StatementCoordinator implements Coordinator {
+  private readonly tenants = new Map<string, Tenant>();
+
+  constructor(private readonly options: CoordinatorOptions) {}
+
+  plan(session: Session, cql: string, keyspace: string | null): Eventually<PlannedStatement> {
+    const { statements } = this.tenant(session.tenant);
+    return this.withKnownNames(() => statements.plan(cql, keyspace));
+  }
+
+  prepare(session: Session, cql: string, keyspace: string | null): Eventually<PlannedStatement> {
+    const { statements } = this.tenant(session.tenant);
+    return this.withKnownNames(() => statements.prepare(cql, keyspace));
+  }
+
+  find(session: Session, bytes: DataView, offset: number): PlannedStatement {
+    return this.tenant(session.tenant).statements.find(bytes, offset);
+  }
+
+  execute(session: Session, prepared: PlannedStatement, options: QueryOptions): Eventually<Result> {
+    try {
+      const result = this.run(session, prepared, options);
+      if (!(result instanceof Promise)) return result;
+      return result.catch((error) => this.retry(error, () => this.run(session, prepared, options)));
+    } catch (error) {
+      return this.retry(error, () => this.run(session, prepared, options));
+    }
+  }
+
+  batch(session: Session, type: BatchType, entries: readonly PlannedEntry[], options: QueryOptions): Promise<Result> {
+    return retryStale(this.options.controlPlane, () => {
+      const current = entries.map(({ prepared, values }) => ({ prepared: this.current(session, prepared), values }));
+      return runBatchOf(this.routeOf(current), type, current, options);
+    });
+  }
+
+  onSchemaEvent(tenant: string, listener: (event: SchemaEvent) => void): () => void {
+    return this.tenant(tenant).changes.subscribe(listener);
+  }
+
+  private run(session: Session, prepared: PlannedStatement, options: QueryOptions): Eventually<Result> {
+    const statement = this.current(session, prepared);
+    const result = this.dispatch(session, statement, options);
+    const { warnings } = statement.plan;
+    if (warnings.length === 0) return result;
+    return andThen(result, (done) => ({ ...done, warnings: [...new Set([...warnings, ...done.warnings])] }));
+  }
+
+  private dispatch(session: Session, { plan, route }: PlannedStatement, options: QueryOptions): Eventually<Result> {
+    if (plan.kind === 'select') {
+      // Only the system's keyspaces have no shards.
+      if (route.keyspaces.length > 0) return runSelect(route, plan, options);
+      return this.tenant(session.tenant).system.select(session, plan, options);
+    }
+    if (plan.kind === 'write') return runWrite(route, plan, options);
+    if (plan.kind === 'batch') return runBatch(route, plan, options);
+    if (options.values.length > 0) throw invalid('This statement has no bind markers. Send it without values.');
+    if (plan.kind === 'schema') return this.tenant(session.tenant).changes.run(plan);
+    if (plan.kind === 'describe') return this.tenant(session.tenant).system.describe(session, plan, options);
+    return { kind: 'keyspace', keyspace: plan.keyspace, warnings: [], readUnits: 0, writeUnits: 0 };
+  }
+
+  private current(session: Session, statement: PlannedStatement): PlannedStatement {
+    if (statement.schema.tenant !== session.tenant) throw new Error('A statement is run for another tenant');
+    if (statement.isCurrent()) return statement;
+    return this.tenant(session.tenant).statements.plan(statement.cql, statement.keyspace);
+  }
+
+  private routeOf(entries: readonly PlannedEntry[]): KeyspaceRoute {
+    const keyspaces = [];
+    for (const { prepared } of entries) {
+      for (const keyspace of prepared.route.keyspaces) if (keyspaces.indexOf(keyspace) < 0) keyspaces.push(keyspace);
+    }
+    return new KeyspaceRoute(this.options.compute, this.options.environment, keyspaces);
+  }
+
+  private retry(error: unknown, attempt: () => Eventually<Result>): Promise<Result> {
+    if (!(error instanceof StaleCall)) throw error;
+    return retryStale(this.options.controlPlane, attempt);
+  }
+
+  /** A name is reported as unknown only if the newest schema lacks it too. */
+  private withKnownNames<T>(plan: () => T): Eventually<T> {
+    try {
+      return plan();
+    } catch (error) {
+      if (!(error instanceof CqlError && error.details.unknownName)) throw error;
+      return this.options.controlPlane.refresh().then(plan);
+    }
+  }
+
+  private tenant(id: string): Tenant {
+    return this.tenants.get(id) ?? this.addTenant(id);
+  }
+
+  private addTenant(id: string): Tenant {
+    const { controlPlane, compute, environment, cluster } = this.options;
+    const catalog = controlPlane.tenant(id);
+    if (catalog === undefined) throw new CqlError('unauthorized', `There is no tenant "${id}".`);
+    const schema = new TenantSchema(id, catalog);
+    const tenant = {
+      schema,
+      statements: new StatementCache(schema, compute, environment),
+      changes: new SchemaChanges(schema, controlPlane, compute, environment),
+      system: new SystemTables(schema, cluster, compute, environment),
+    };
+    this.tenants.set(id, tenant);
+    return tenant;
+  }
+}

@@ -1,0 +1,98 @@
+import { LRUCache } from 'lru-cache';
+import type { Compute } from '../../compute/contract.ts';
+import { viewOf } from '../../cql/bytes/byte-writer.ts';
+import { readInt32 } from '../../cql/bytes/int64.ts';
+import { CqlError } from '../../cql/errors.ts';
+import type { Environment } from '../../cql/plan/plan.ts';
+import { PlannedStatement } from './planned-statement.ts';
+import type { TenantSchema } from './tenant-schema.ts';
+
+const MIB = 1024 * 1024;
+/** For each tenant, by the estimate of `sizeOf`: about 12,000 and 3,000 ordinary statements. */
+const PREPARED_BYTES = 64 * MIB;
+const BY_TEXT_BYTES = 16 * MIB;
+const MAX_CACHED_TEXT_LENGTH = 16_384;
+const SIGHTING_SLOTS = 1024;
+const ID_BYTES = 16;
+
+/** One tenant's plans: those that were prepared, by id, and those that keep coming, by text. */
+export class StatementCache {
+  private readonly byId = new LRUCache<number, PlannedStatement>({ maxSize: PREPARED_BYTES, sizeCalculation: sizeOf });
+  private readonly byText = new LRUCache<number, PlannedStatement>({ maxSize: BY_TEXT_BYTES, sizeCalculation: sizeOf });
+  /** A text is kept only when it comes again, so a stream of statements with literals evicts and retains nothing. */
+  private readonly sightings = new Int32Array(SIGHTING_SLOTS);
+
+  constructor(
+    private readonly schema: TenantSchema,
+    private readonly compute: Compute,
+    private readonly environment: Environment,
+  ) {}
+
+  plan(cql: string, keyspace: string | null): PlannedStatement {
+    if (cql.length > MAX_CACHED_TEXT_LENGTH) return this.planAfresh(cql, keyspace);
+    const hash = hashOf(cql, keyspace === null ? 0 : hashOf(keyspace, 0));
+    const cached = this.byText.get(hash);
+    const matches = cached?.cql === cql && (cached.keyspace === null || cached.keyspace === keyspace);
+    if (matches && cached.isCurrent()) return cached;
+
+    const statement = this.planAfresh(cql, keyspace);
+    const slot = (hash >>> 8) % SIGHTING_SLOTS;
+    if (matches || this.sightings[slot] === hash || statement.plan.variables.length > 0) {
+      this.byText.set(hash, statement);
+    }
+    this.sightings[slot] = hash;
+    return statement;
+  }
+
+  prepare(cql: string, keyspace: string | null): PlannedStatement {
+    const statement = this.plan(cql, keyspace);
+    this.byId.set(keyOf(viewOf(statement.id), 0), statement);
+    return statement;
+  }
+
+  find(bytes: DataView, offset: number): PlannedStatement {
+    const key = keyOf(bytes, offset);
+    const statement = this.byId.get(key);
+    if (statement === undefined || !hasId(statement.id, bytes, offset)) throw unprepared(bytes, offset);
+    if (statement.isCurrent()) return statement;
+    try {
+      return this.prepare(statement.cql, statement.keyspace);
+    } catch (error) {
+      // The driver prepares it again, and is then told what is wrong.
+      this.byId.delete(key);
+      throw error instanceof CqlError ? unprepared(bytes, offset) : error;
+    }
+  }
+
+  private planAfresh(cql: string, keyspace: string | null): PlannedStatement {
+    return new PlannedStatement(this.schema, cql, keyspace, this.compute, this.environment);
+  }
+}
+
+/** A guess at the memory of a plan. The largest still fit beside others, or their drivers would prepare for ever. */
+function sizeOf({ cql }: PlannedStatement): number {
+  return Math.min(4096 + 16 * cql.length, PREPARED_BYTES / 2);
+}
+
+/** FNV-1a. A collision only costs planning, since the text is compared too. */
+function hashOf(text: string, seed: number): number {
+  let hash = seed ^ 0x811c9dc5;
+  for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
+  return hash;
+}
+
+/** The first 53 bits of an id. */
+function keyOf(bytes: DataView, offset: number): number {
+  return bytes.getUint32(offset) * 2 ** 21 + (bytes.getUint32(offset + 4) >>> 11);
+}
+
+function hasId(id: Uint8Array, bytes: DataView, offset: number): boolean {
+  for (let at = 4; at < ID_BYTES; at += 4) if (readInt32(id, at) !== bytes.getInt32(offset + at)) return false;
+  return true;
+}
+
+function unprepared(bytes: DataView, offset: number): CqlError {
+  const statementId = new Uint8Array(bytes.buffer, bytes.byteOffset + offset, ID_BYTES).slice();
+  const message = `No statement is prepared with id ${Buffer.from(statementId).toString('hex')}. Prepare it again.`;
+  return new CqlError('unprepared', message, { statementId });
+}

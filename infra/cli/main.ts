@@ -1,0 +1,88 @@
+#!/usr/bin/env node
+import { Command, InvalidArgumentError, Option } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { OperatorError } from '../process/operator-error.ts';
+import { maintain, showStatus, showUsage } from './clients.ts';
+import type { DevSettings } from './dev.ts';
+
+const MAX_PORT = 65_535;
+const MAX_SHARDS = 256;
+
+const program = new Command('ebbdb').description(manifest.description).version(manifest.version);
+
+program
+  .command('dev')
+  .description('run the whole database in this process, for development')
+  .addOption(dataSetting())
+  .addOption(setting('--store <url>', 'a folder or s3://bucket/prefix (default: "store" in the data folder)'))
+  .addOption(setting('--host <address>', 'where the ports that ask for a token listen').default('127.0.0.1'))
+  .addOption(setting('--passwordless-host <address>', 'where the CQL port with no password listens (default: loopback)'))
+  .addOption(portSetting('--http-port <port>', 'the HTTP API', 8080))
+  .addOption(portSetting('--cql-port <port>', 'CQL with no password', 9042))
+  .addOption(portSetting('--cql-auth-port <port>', 'CQL with a token', 9142))
+  .addOption(setting('--shards <count>', 'shards of a new keyspace').argParser(wholeNumber(1, MAX_SHARDS)).default(1))
+  .addOption(setting('--datacenter <name>', 'the datacenter that drivers are told of').default('datacenter1'))
+  .action(async (settings: DevSettings) => {
+    // Loaded only here, so that the other commands start at once.
+    const { runDev } = await import('./dev.ts');
+    await runDev(settings);
+  });
+
+client('status', 'list the shards of each keyspace').option('--json', 'print the reply as JSON').action(showStatus);
+
+client('flush', 'write memtables to the store')
+  .argument('[keyspaces...]', 'by default, all of them')
+  .action((keyspaces, settings) => maintain('flush', keyspaces, settings));
+
+client('compact', 'merge SSTables')
+  .argument('[keyspaces...]', 'by default, all of them')
+  .action((keyspaces, settings) => maintain('compact', keyspaces, settings));
+
+client('usage', 'show read units, write units and stored bytes')
+  .option('--from <time>', 'ISO 8601 (default: the start of this month)')
+  .option('--to <time>', 'ISO 8601 (default: the end of this month)')
+  .option('--json', 'print the reply as JSON, with its hourly series')
+  .action(showUsage);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (!(error instanceof OperatorError)) throw error;
+  program.error(`error: ${error.message}`);
+}
+
+function client(name: string, description: string): Command {
+  return program
+    .command(name)
+    .description(description)
+    .addOption(dataSetting())
+    .addOption(setting('--url <url>', 'the HTTP API (default: from dev.json in the data folder)'))
+    .addOption(setting('--token <jwt>', "a tenant's token (default: from dev.json)"));
+}
+
+/** A flag that can also be given as a variable: `--http-port` as EBBDB_HTTP_PORT. */
+function setting(flags: string, description: string): Option {
+  const option = new Option(flags, description).argParser(notEmpty);
+  return option.env(`EBBDB_${option.name().toUpperCase().replaceAll('-', '_')}`);
+}
+
+function dataSetting(): Option {
+  return setting('--data <folder>', 'where local files go').default('.ebbdb');
+}
+
+function portSetting(flags: string, purpose: string, port: number): Option {
+  return setting(flags, `${purpose}; 0 picks a free port`).argParser(wholeNumber(0, MAX_PORT)).default(port);
+}
+
+/** An empty host would mean every interface, and an empty folder the current one. */
+function notEmpty(text: string): string {
+  if (text.trim() === '') throw new InvalidArgumentError('Give it a value, or leave it out.');
+  return text;
+}
+
+function wholeNumber(least: number, most: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
+  };
+}
