@@ -1,0 +1,93 @@
+import { ByteWriter } from '../bytes/byte-writer.ts';
+import type { ClusteringCodec } from '../keys/clustering.ts';
+import { clusteringCodecFor } from '../rows/row-window.ts';
+import { ALL_ROWS, type Slice } from '../rows/source.ts';
+import type { Column, Table } from '../schema/model.ts';
+import type { Bindings } from '../terms/term.ts';
+import { compareBytes } from '../types/compare.ts';
+import { compileCombinations, joined } from './combinations.ts';
+import type { Tuple } from './restriction.ts';
+import type { Slicing } from './where.ts';
+
+/** Follows a key or a prefix, to stand after every key that starts with it. */
+export const AFTER = 0xff;
+
+const scratch = new ByteWriter();
+
+/** The rows that the clustering restrictions name, as ascending, disjoint slices. */
+export function compileSlices(table: Table, { prefix, range }: Slicing): (bindings: Bindings) => readonly Slice[] {
+  if (prefix.length === 0 && range === null) return () => ALL_ROWS;
+  const codec = clusteringCodecFor(table);
+  const prefixes = compileCombinations(prefix);
+  if (range === null) {
+    return (bindings) =>
+      prefixes(bindings).map((values) => ({ start: edge(codec, values, false), end: edge(codec, values, true) }));
+  }
+
+  const { columns, lower, upper } = range;
+  const above = lower === null ? null : compileSide(codec, columns, true, lower.inclusive);
+  const below = upper === null ? null : compileSide(codec, columns, false, upper.inclusive);
+  return (bindings) => {
+    const from = lower?.tuple(bindings);
+    const to = upper?.tuple(bindings);
+    const slices: Slice[] = [];
+    for (const values of prefixes(bindings)) {
+      intersect(above && from ? above(values, from) : ALL_ROWS, below && to ? below(values, to) : ALL_ROWS, slices);
+    }
+    return slices;
+  };
+}
+
+/** Appends what two ascending, disjoint lists have in common to `out`. */
+export function intersect(a: readonly Slice[], b: readonly Slice[], out: Slice[]): Slice[] {
+  for (let i = 0, j = 0; i < a.length && j < b.length; ) {
+    const start = compareKeys(a[i].start, b[j].start) > 0 ? a[i].start : b[j].start;
+    const end = compareKeys(a[i].end, b[j].end) < 0 ? a[i++].end : b[j++].end;
+    if (compareKeys(start, end) < 0) out.push({ start, end });
+  }
+  return out;
+}
+
+export function compareKeys(a: Uint8Array, b: Uint8Array): number {
+  return compareBytes(a, 0, a.length, b, 0, b.length);
+}
+
+/**
+ * The rows under a prefix whose values lie on one side of a tuple. `(a, b) > (1, 2)` means `a > 1`, or `a = 1 AND
+ * b > 2`: one slice for each run of columns that are stored in the same direction.
+ */
+function compileSide(
+  codec: ClusteringCodec,
+  columns: readonly Column[],
+  greater: boolean,
+  inclusive: boolean,
+): (prefix: Tuple, bound: Tuple) => Slice[] {
+  return (prefix, bound) => {
+    const slices: Slice[] = [];
+    let runStart = 0;
+    for (let runEnd = 1; runEnd <= bound.length; runEnd++) {
+      const descending = columns[runStart].descending;
+      const isLast = runEnd === bound.length;
+      if (!isLast && columns[runEnd].descending === descending) continue;
+      const outer = joined(prefix, bound, runStart);
+      const inner = joined(prefix, bound, runEnd);
+      const withEqual = isLast && inclusive;
+      slices.push(
+        greater === descending
+          ? { start: edge(codec, outer, false), end: edge(codec, inner, withEqual) }
+          : { start: edge(codec, inner, !withEqual), end: edge(codec, outer, true) },
+      );
+      runStart = runEnd;
+    }
+    return slices.length === 1 ? slices : slices.sort((a, b) => compareKeys(a.start, b.start));
+  };
+}
+
+/** The place just before or just after the rows that start with some values. */
+function edge(codec: ClusteringCodec, values: Tuple, after: boolean): Uint8Array {
+  if (values.length === 0) return after ? ALL_ROWS[0].end : ALL_ROWS[0].start;
+  scratch.length = 0;
+  codec.encode(values, scratch);
+  if (after) scratch.byte(AFTER);
+  return scratch.copy();
+}
