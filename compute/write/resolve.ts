@@ -1,0 +1,31 @@
+import { int64FromNumber } from '../../cql/bytes/int64.ts';
+import { writeUnitsOf } from '../../cql/write/bind.ts';
+import { type Currents, mutate } from '../../cql/write/mutate.ts';
+import type { BatchPart, WriteCall } from '../contract.ts';
+import type { Shard } from '../shard/shard.ts';
+
+/** Turns a shard's share of a batch into results, one part for each token. */
+export function resolveParts(shard: Shard, call: WriteCall, currents: Currents, timestamp: number): BatchPart[] {
+  const byToken = new Map<string, number[]>();
+  call.writes.forEach(({ partition }, index) => {
+    const token = `${partition.high} ${partition.low}`;
+    const indexes = byToken.get(token);
+    if (indexes) indexes.push(index);
+    else byToken.set(token, [index]);
+  });
+  const moment = { clock: shard, timestamp: int64FromNumber(timestamp), nowSeconds: call.nowSeconds };
+  return [...byToken.values()].map((indexes) => {
+    const writes = indexes.map((index) => call.writes[index]);
+    const read = indexes.map((index) => currents[index]);
+    const mutation = shard.mutation();
+    mutate(writes, read, moment, mutation);
+    const { high, low } = writes[0].partition;
+    return {
+      keyspaceId: call.keyspace.id,
+      token: { high, low },
+      timestamp,
+      writeUnits: writeUnitsOf(writes),
+      mutation: mutation.encode(),
+    };
+  });
+}

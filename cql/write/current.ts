@@ -1,0 +1,91 @@
+import { type Int64, MIN_INT64 } from '../bytes/int64.ts';
+import type { Eventually } from '../eventually.ts';
+import { readColumn } from '../rows/cells.ts';
+import { CONTINUE, type RowSource, type RowVisitor, type Slice } from '../rows/source.ts';
+import type { Step, StoredPartition, StoredRow } from '../rows/source.ts';
+import type { Column } from '../schema/model.ts';
+import type { Value } from '../types/type.ts';
+import type { BoundWrite, Reading } from './plan.ts';
+
+export interface ListCell {
+  readonly path: Uint8Array;
+  readonly value: Uint8Array;
+}
+
+/**
+ * What a write found in its row and in its partition's static row, by column id. Its operations keep this up to date,
+ * so each sees what those before it in the statement did.
+ */
+export class Current implements RowVisitor {
+  rowExists = false;
+  staticRowExists = false;
+  readonly values: Value[] = [];
+  readonly lists: (ListCell[] | undefined)[] = [];
+  examinedBytes = 0;
+  /** Of all that was met, deletions included. */
+  newestTimestamp: Int64 = MIN_INT64;
+  private partition: StoredPartition | null = null;
+
+  constructor(
+    readonly write: BoundWrite,
+    private readonly reading: Reading,
+  ) {
+    for (const { id } of reading.values) this.values[id] = null;
+    for (const { id } of reading.lists) this.lists[id] = [];
+  }
+
+  read(source: RowSource, nowSeconds: number): Eventually<void> {
+    const { plan, partition } = this.write;
+    return source.scan({ table: plan.table, partitions: [partition], reversed: false, nowSeconds, lookup: null }, this);
+  }
+
+  beginPartition(partition: StoredPartition): readonly Slice[] {
+    this.partition = partition;
+    this.examinedBytes += partition.keyEnd - partition.keyStart;
+    if (partition.staticRow !== null) {
+      this.staticRowExists = true;
+      this.copy(partition.staticRow, 'static');
+    }
+    return this.write.clustering === null ? [] : [sliceOfRow(this.write.clustering.key)];
+  }
+
+  row(row: StoredRow): Step {
+    this.rowExists = true;
+    this.copy(row, 'regular');
+    return CONTINUE;
+  }
+
+  endPartition(): Step {
+    if (this.partition !== null) this.newestTimestamp = this.partition.newestTimestamp();
+    this.partition = null;
+    return CONTINUE;
+  }
+
+  private copy(row: StoredRow, kind: Column['kind']): void {
+    this.examinedBytes += row.payloadBytes;
+    for (const column of this.reading.values) {
+      if (column.kind === kind) this.values[column.id] = readColumn(row, column);
+    }
+    for (const column of this.reading.lists) {
+      if (column.kind === kind) this.lists[column.id] = readListCells(row, column);
+    }
+  }
+}
+
+export function sliceOfRow(clustering: Uint8Array): Slice {
+  const end = new Uint8Array(clustering.length + 1);
+  end.set(clustering);
+  end[clustering.length] = 0xff;
+  return { start: clustering, end };
+}
+
+function readListCells(row: StoredRow, column: Column): ListCell[] {
+  const cells: ListCell[] = [];
+  for (let found = row.seekColumn(column.id); found; found = row.nextCell()) {
+    cells.push({
+      path: new Uint8Array(row.bytes.subarray(row.pathStart, row.pathEnd)),
+      value: new Uint8Array(row.bytes.subarray(row.valueStart, row.valueEnd)),
+    });
+  }
+  return cells;
+}

@@ -1,0 +1,59 @@
+import type { Int64 } from '../bytes/int64.ts';
+import type { Mutation } from '../rows/mutation.ts';
+import { compareBytes } from '../types/compare.ts';
+import type { Current } from './current.ts';
+import { totalCounters } from './operations/counters.ts';
+import type { Edit, ShardClock } from './operations/operation.ts';
+import type { BoundWrite } from './plan.ts';
+
+/** The moment of a request, on the shard that serves it. */
+export interface Moment {
+  readonly clock: ShardClock;
+  /** For the writes that have none of their own. */
+  readonly timestamp: Int64;
+  readonly nowSeconds: number;
+}
+
+/** What each write read, by its place in the list. Those that read nothing have no entry. */
+export type Currents = readonly (Current | undefined)[];
+
+/** Puts the results of some writes into a mutation. It fails only on what depends on stored values. */
+export function mutate(writes: readonly BoundWrite[], currents: Currents, moment: Moment, mutation: Mutation): void {
+  if (writes[0].plan.counter) totalCounters(currents);
+  let previous: BoundWrite | null = null;
+  for (let index = 0; index < writes.length; index++) {
+    const write = writes[index];
+    if (previous === null || write.timestamp !== previous.timestamp || write.ttlSeconds !== previous.ttlSeconds) {
+      mutation.stamp(write.timestamp ?? moment.timestamp, moment.nowSeconds, write.ttlSeconds);
+    }
+    if (previous === null || !inSamePartition(write, previous)) mutation.partition(write.plan.table.id, write.partition);
+    const current = index < currents.length ? currents[index] : undefined;
+    mutateTarget(write, { mutation, operands: write.operands, current, clock: moment.clock });
+    previous = write;
+  }
+}
+
+export function inSamePartition(a: BoundWrite, b: BoundWrite): boolean {
+  const { key, low } = a.partition;
+  const other = b.partition.key;
+  if (a.plan.table !== b.plan.table || low !== b.partition.low) return false;
+  return compareBytes(key, 0, key.length, other, 0, other.length) === 0;
+}
+
+function mutateTarget({ plan, clustering, slices }: BoundWrite, edit: Edit): void {
+  const { mutation } = edit;
+  const { regularOperations, staticOperations } = plan;
+  if (staticOperations.length > 0) {
+    mutation.staticRow();
+    for (const operation of staticOperations) operation.write(edit);
+  }
+  if (clustering === null) {
+    if (plan.target === 'partition') mutation.deletePartition();
+    for (const slice of slices) mutation.deleteRange(slice);
+  } else if (regularOperations.length > 0 || plan.statement === 'insert') {
+    mutation.row(clustering.key, clustering.note, plan.statement === 'insert');
+    for (const operation of regularOperations) operation.write(edit);
+  } else if (staticOperations.length === 0) {
+    mutation.deleteRow(clustering.key);
+  }
+}
