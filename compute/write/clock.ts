@@ -18,7 +18,9 @@ export function timestampAbove(shard: Shard, currents: Currents): Int64 {
     if (!current || compareInt64(current.newestTimestamp, timestamp) < 0) continue;
     const { high, low } = current.newestTimestamp;
     if (high === MAX_INT64.high && low === MAX_INT64.low) {
-      throw invalid('This row was written with the greatest timestamp there is, so no write can follow. Use another key.');
+      throw invalid(
+        'This row was written with the greatest timestamp there is, so no write can follow. Use another key.',
+      );
     }
     timestamp = { high: low === -1 ? high + 1 : high, low: (low + 1) | 0 };
   }

@@ -1,8 +1,16 @@
 import { type Int64, int64FromNumber, MAX_INT64, MIN_INT64, readInt64 } from '../../cql/bytes/int64.ts';
 import type { Mutation } from '../../cql/rows/mutation.ts';
 import { ALL_ROWS, CONTINUE, type PartitionKey, type StoredRow } from '../../cql/rows/source.ts';
-import { decodeBigint, decodeInt, decodeText, EMPTY } from '../../cql/types/scalars.ts';
-import { encodeBigint, encodeInt, encodeInt64, encodeText } from '../../cql/types/scalars.ts';
+import {
+  decodeBigint,
+  decodeInt,
+  decodeText,
+  EMPTY,
+  encodeBigint,
+  encodeInt,
+  encodeInt64,
+  encodeText,
+} from '../../cql/types/scalars.ts';
 import type { BatchPart } from '../contract.ts';
 import { HIDDEN_TABLES, type Shard } from '../shard/shard.ts';
 

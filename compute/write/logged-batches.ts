@@ -5,8 +5,15 @@ import type { Runtime } from '../../storage/runtime/runtime.ts';
 import type { BatchPart } from '../contract.ts';
 import type { Shard, ShardMutation, Shards } from '../shard/shard.ts';
 import { raiseClock } from './clock.ts';
-import { deleteIntent, hasReceipt, type Intent, readIntents } from './intent-rows.ts';
-import { underToken, writeIntent, writeReceipt } from './intent-rows.ts';
+import {
+  deleteIntent,
+  hasReceipt,
+  type Intent,
+  readIntents,
+  underToken,
+  writeIntent,
+  writeReceipt,
+} from './intent-rows.ts';
 import { groupByOwner } from './owners.ts';
 import type { TokenLocks } from './token-locks.ts';
 

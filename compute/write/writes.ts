@@ -3,8 +3,15 @@ import { andThen, type Eventually } from '../../cql/eventually.ts';
 import { writeUnitsOf } from '../../cql/write/bind.ts';
 import { type Currents, mutate } from '../../cql/write/mutate.ts';
 import type { BoundWrite } from '../../cql/write/plan.ts';
-import type { BatchPart, ConditionalCall, ConditionalOutcome, PlacedKeyspace } from '../contract.ts';
-import type { ShardPlace, ShardWrites, WriteCall } from '../contract.ts';
+import type {
+  BatchPart,
+  ConditionalCall,
+  ConditionalOutcome,
+  PlacedKeyspace,
+  ShardPlace,
+  ShardWrites,
+  WriteCall,
+} from '../contract.ts';
 import type { Shard, Shards } from '../shard/shard.ts';
 import { letClientCatchUp, raiseClock } from './clock.ts';
 import { applyIfConditionsHold } from './conditional.ts';
@@ -72,7 +79,9 @@ export class Writes implements ShardWrites {
   private async writeAdmitted(call: WriteCall, agreedTimestamp: number): Promise<void> {
     const keyspaceId = call.keyspace.id;
     const owners = await groupByOwner(this.shards, call.writes, ({ partition }) => ({ keyspaceId, token: partition }));
-    await Promise.all([...owners].map(async ([shard, writes]) => this.commit(shard, { ...call, writes }, agreedTimestamp)));
+    await Promise.all(
+      [...owners].map(async ([shard, writes]) => this.commit(shard, { ...call, writes }, agreedTimestamp)),
+    );
   }
 
   private commit(shard: Shard, call: WriteCall, agreedTimestamp: number | null): Eventually<void> {
@@ -86,7 +95,12 @@ export class Writes implements ShardWrites {
   }
 }
 
-function apply(shard: Shard, { writes, nowSeconds }: WriteCall, currents: Currents, agreedTimestamp: number | null): Eventually<void> {
+function apply(
+  shard: Shard,
+  { writes, nowSeconds }: WriteCall,
+  currents: Currents,
+  agreedTimestamp: number | null,
+): Eventually<void> {
   if (agreedTimestamp !== null) raiseClock(shard, agreedTimestamp);
   // A counter's total must outrank the one it was read from, which may have been written since the agreement.
   const timestamp = agreedTimestamp === null || writes[0].plan.counter ? shard.nextTimestamp() : agreedTimestamp;

@@ -53,7 +53,8 @@ export class BoundWrites {
     }
     this.writeUnits += units;
 
-    const cells = (plan.regularOperations.length + plan.staticOperations.length) * partitions.length * clusterings.length;
+    const cells =
+      (plan.regularOperations.length + plan.staticOperations.length) * partitions.length * clusterings.length;
     this.sizeBytes += bytes + cells * CELL_OVERHEAD_BYTES;
     if (this.sizeBytes > LIMITS.requestBytes) {
       throw invalid(`One request may write ${LIMITS.requestBytes / 2 ** 20} MiB at most. Split it into several.`);

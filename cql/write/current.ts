@@ -1,8 +1,8 @@
 import { type Int64, MIN_INT64 } from '../bytes/int64.ts';
 import type { Eventually } from '../eventually.ts';
 import { readColumn } from '../rows/cells.ts';
-import { CONTINUE, type RowSource, type RowVisitor, type Slice } from '../rows/source.ts';
 import type { Step, StoredPartition, StoredRow } from '../rows/source.ts';
+import { CONTINUE, type RowSource, type RowVisitor, type Slice } from '../rows/source.ts';
 import type { Column } from '../schema/model.ts';
 import type { Value } from '../types/type.ts';
 import type { BoundWrite, Reading } from './plan.ts';

@@ -62,6 +62,7 @@ function checkVector({ name, type }: Column, indexes: readonly Index[]): Check |
       }
       if (component !== 0) zero = false;
     }
-    if (zero && cosine) throw invalid(`${name} is indexed by cosine, which a zero vector has none of. Write null instead.`);
+    if (zero && cosine)
+      throw invalid(`${name} is indexed by cosine, which a zero vector has none of. Write null instead.`);
   };
 }

@@ -26,7 +26,8 @@ export function mutate(writes: readonly BoundWrite[], currents: Currents, moment
     if (previous === null || write.timestamp !== previous.timestamp || write.ttlSeconds !== previous.ttlSeconds) {
       mutation.stamp(write.timestamp ?? moment.timestamp, moment.nowSeconds, write.ttlSeconds);
     }
-    if (previous === null || !inSamePartition(write, previous)) mutation.partition(write.plan.table.id, write.partition);
+    if (previous === null || !inSamePartition(write, previous))
+      mutation.partition(write.plan.table.id, write.partition);
     const current = index < currents.length ? currents[index] : undefined;
     mutateTarget(write, { mutation, operands: write.operands, current, clock: moment.clock });
     previous = write;

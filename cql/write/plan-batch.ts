@@ -36,7 +36,9 @@ export function checkBatch(type: BatchKind, statements: readonly WritePlan[]): v
   let counters = 0;
   for (const { counter } of statements) if (counter) counters++;
   if (counters < statements.length && (counters > 0 || type === 'counter')) {
-    throw invalid('A batch holds either counter updates or other writes, and a COUNTER batch only the former. Split it.');
+    throw invalid(
+      'A batch holds either counter updates or other writes, and a COUNTER batch only the former. Split it.',
+    );
   }
   if (counters > 0 && type === 'logged') {
     throw invalid('Counters cannot be updated in a logged batch. Use a COUNTER batch.');

@@ -20,7 +20,8 @@ export function planTtl({ ttl }: Using, markers: Variables): Term | null {
 /** `fallback` stands in for a timestamp that is absent or unset. */
 export function bindTimestamp(term: Term | null, bindings: Bindings, fallback: Int64 | null): Int64 | null {
   const value = term?.evaluate(bindings);
-  if (value === null || value?.length === 0) throw invalid('USING TIMESTAMP has no value. Give one, or leave it unset.');
+  if (value === null || value?.length === 0)
+    throw invalid('USING TIMESTAMP has no value. Give one, or leave it unset.');
   const timestamp = value === undefined ? fallback : readInt64(value, 0);
   if (timestamp !== null && timestamp.high === MIN_INT64.high && timestamp.low === MIN_INT64.low) {
     throw invalid('The timestamp -9223372036854775808 is reserved. Use a greater one.');

@@ -34,7 +34,9 @@ export function addToCell(column: Column, slot: number, check: Check | null): Op
       if (!current || !stored || !addend) return;
       const sum = add.call([stored, addend], clock.runtime);
       if (sum !== null && sum.length > LIMITS.valueBytes) {
-        throw invalid(`${column.name} would grow past ${LIMITS.valueBytes / 2 ** 20} MiB. Spread it over several rows.`);
+        throw invalid(
+          `${column.name} would grow past ${LIMITS.valueBytes / 2 ** 20} MiB. Spread it over several rows.`,
+        );
       }
       check?.(sum);
       current.values[column.id] = sum;

@@ -3,8 +3,8 @@ import { invalid } from '../../errors.ts';
 import type { Column } from '../../schema/model.ts';
 import { encodeInt64 } from '../../types/scalars.ts';
 import type { BoundValue, Value } from '../../types/type.ts';
-import type { Current } from '../current.ts';
 import { bytesKey } from '../bytes-key.ts';
+import type { Current } from '../current.ts';
 import type { Check } from '../operands.ts';
 import type { Operation } from './operation.ts';
 
@@ -68,6 +68,8 @@ export function totalCounters(currents: readonly (Current | undefined)[]): void 
 }
 
 function countAlone({ write: { plan, operands }, values }: Current): void {
-  for (const { column, count } of plan.staticOperations) if (count) values[column.id] = count(values[column.id], operands);
-  for (const { column, count } of plan.regularOperations) if (count) values[column.id] = count(values[column.id], operands);
+  for (const { column, count } of plan.staticOperations)
+    if (count) values[column.id] = count(values[column.id], operands);
+  for (const { column, count } of plan.regularOperations)
+    if (count) values[column.id] = count(values[column.id], operands);
 }

@@ -80,7 +80,8 @@ function planElement(column: Column, key: TermAst, value: TermAst | null, scope:
   const keyCheck =
     type.kind === 'list' && !value ? notNull(subject) : required(subject, value && checkIndexed(column, 'key', scope));
   const keySlot = scope.slots.compile(key, receiver, keyCheck);
-  const valueSlot = value && scope.slots.compile(value, valueReceiver(name, type), checkIndexed(column, 'value', scope));
+  const valueSlot =
+    value && scope.slots.compile(value, valueReceiver(name, type), checkIndexed(column, 'value', scope));
   if (type.kind === 'list') return setByIndex(column, keySlot, valueSlot);
   return setByKey(column, receiver.type, keySlot, valueSlot);
 }

@@ -17,9 +17,21 @@ const NOT_APPLIED = encodeBoolean(false);
 const verdictColumns = new WeakMap<Table, readonly ColumnSpec[]>();
 
 /** Runs a statement or a batch that has conditions, all in one partition. */
-export function writeIf(route: Route, bound: BoundWrites, batch: boolean, options: QueryOptions): Eventually<RowsResult> {
+export function writeIf(
+  route: Route,
+  bound: BoundWrites,
+  batch: boolean,
+  options: QueryOptions,
+): Eventually<RowsResult> {
   const [{ keyspace, place, writes, nowSeconds }] = callsOf(route, bound.writes, options);
-  const outcome = route.compute.writeIf({ keyspace, place, writes, nowSeconds, batch, clientTimestamp: options.timestamp });
+  const outcome = route.compute.writeIf({
+    keyspace,
+    place,
+    writes,
+    nowSeconds,
+    batch,
+    clientTimestamp: options.timestamp,
+  });
   return andThen(outcome, (decided) => resultOf(bound, batch, decided));
 }
 
