@@ -1,5 +1,5 @@
 // Builds dist/cli.js. Libraries in JavaScript are bundled too: loading them file by file takes most of a second.
-import { chmod, rm } from 'node:fs/promises';
+import { chmod, cp, rm } from 'node:fs/promises';
 import { build } from 'esbuild';
 
 await rm('dist', { recursive: true, force: true });
@@ -18,4 +18,6 @@ await build({
   },
   logLevel: 'warning',
 });
+// The bundle looks for them beside itself, as the source does.
+await cp('control-plane/index/migrations', 'dist/migrations', { recursive: true });
 await chmod('dist/cli.js', 0o755);

@@ -1,0 +1,199 @@
+import type { JWK } from 'jose';
+import { type NodeCatalog, type PlacedKeyspace, type ShardPlace, StaleCall } from '../compute/contract.ts';
+import { CqlError } from '../cql/errors.ts';
+import type { Keyspace } from '../cql/schema/model.ts';
+import type { Runtime } from '../storage/runtime/runtime.ts';
+import { StorageError } from '../storage/store/errors.ts';
+import type { Storage } from '../storage/store/open-store.ts';
+import { uniqueId } from '../storage/store/unique-id.ts';
+import {
+  type DevelopmentTokens,
+  developmentTokens,
+  ensureDevelopmentStore,
+  refuseOccupiedStore,
+} from './catalog/development.ts';
+import { Directory } from './catalog/directory.ts';
+import { changedRows, droppedRows, evenShards } from './catalog/keyspace-rows.ts';
+import { Membership } from './catalog/membership.ts';
+import { CATALOG_TABLES, type CatalogJournal, type CatalogRows } from './catalog/rows.ts';
+import { Tokens, tokenRow } from './catalog/tokens.ts';
+import type { ControlPlane, IssuedToken, TenantCatalog, TokenRecord, UsageReport } from './contract.ts';
+import { createIndex, type IndexDatabase } from './index/database.ts';
+import { IndexedJournal } from './index/indexed-journal.ts';
+import { Meter, USAGE_TABLES } from './usage/meter.ts';
+
+export interface ControlPlaneOptions {
+  readonly storage: Storage;
+  readonly runtime: Runtime;
+  /** Where the SQLite file goes. */
+  readonly indexPath: string;
+  /** The node in this process. */
+  readonly nodeId: string;
+  /** Of a new keyspace. */
+  readonly shards: number;
+  readonly onError: (error: unknown) => void;
+}
+
+/** The control plane of a development store, in the same process as its one node. */
+export class LocalControlPlane implements ControlPlane, NodeCatalog {
+  private readonly directory: Directory;
+  private readonly tokens: Tokens;
+  private readonly membership: Membership;
+  private readonly meter: Meter;
+
+  private constructor(
+    private readonly options: ControlPlaneOptions,
+    private readonly index: IndexDatabase,
+    private readonly catalog: CatalogJournal,
+    private readonly usageJournal: IndexedJournal<typeof USAGE_TABLES>,
+  ) {
+    this.directory = new Directory(index);
+    catalog.onEntry((rows) => this.directory.apply(rows));
+    this.tokens = new Tokens(index);
+    this.membership = new Membership(options.nodeId, catalog, index, options.storage.sealer);
+    this.meter = new Meter(usageJournal, index, options.runtime, options.onError);
+  }
+
+  /** Reads the store, and sets it up if it is empty. A process that runs on it is not disturbed until `join`. */
+  static async open(options: ControlPlaneOptions): Promise<LocalControlPlane> {
+    const { storage, runtime, indexPath } = options;
+    await refuseOccupiedStore(storage.objects);
+    const index = createIndex(indexPath);
+    try {
+      const place = { objects: storage.objects, runtime, index };
+      const [catalog, usage] = await Promise.all([
+        IndexedJournal.open(place, 'catalog', CATALOG_TABLES),
+        IndexedJournal.open(place, 'usage', USAGE_TABLES),
+      ]);
+      await ensureDevelopmentStore(catalog, index, runtime);
+      return new LocalControlPlane(options, index, catalog, usage);
+    } catch (error) {
+      index.$client.close();
+      throw error;
+    }
+  }
+
+  /** Takes the place of every earlier node. Claims of shards wait for it. */
+  join(): Promise<void> {
+    return this.membership.join();
+  }
+
+  /** Resolves when a later node turns out to have joined. From then on every change is refused. */
+  get superseded(): Promise<void> {
+    return this.membership.superseded;
+  }
+
+  developmentTokens(): Promise<DevelopmentTokens> {
+    return developmentTokens(this.catalog, this.tokens);
+  }
+
+  /** Appends the last usage. */
+  async close(): Promise<void> {
+    try {
+      await this.meter.close();
+    } finally {
+      this.index.$client.close();
+    }
+  }
+
+  tenant(id: string): TenantCatalog | undefined {
+    return this.directory.tenant(id);
+  }
+
+  keyspaceById(id: string): PlacedKeyspace | undefined {
+    return this.directory.keyspaceById(id);
+  }
+
+  token(id: string): TokenRecord | undefined {
+    return this.tokens.record(id);
+  }
+
+  publicKey(id: string): JWK | undefined {
+    return this.tokens.publicKey(id);
+  }
+
+  async refresh(): Promise<void> {
+    await this.forClients(this.catalog.refresh());
+    this.membership.refuseIfSuperseded();
+  }
+
+  async putKeyspace(tenant: string, current: PlacedKeyspace | undefined, schema: Keyspace): Promise<PlacedKeyspace> {
+    const newId = (): string => uniqueId(this.options.runtime);
+    const id = current?.id ?? newId();
+    const next = { tenant, id, schema, shards: current?.shards ?? evenShards(this.options.shards, newId) };
+    await this.commit((nowMs) => {
+      this.requireNewest(tenant, schema.name, current);
+      return changedRows(current, next, nowMs);
+    });
+    return this.keyspaceById(id) ?? next;
+  }
+
+  dropKeyspace(current: PlacedKeyspace): Promise<void> {
+    return this.commit((nowMs) => {
+      this.requireNewest(current.tenant, current.schema.name, current);
+      return droppedRows(current, nowMs);
+    });
+  }
+
+  createTenant(id: string): Promise<void> {
+    return this.commit((createdAtMs) => {
+      if (this.tenant(id) === undefined) return { tenants: [{ id, createdAtMs }] };
+      throw new CqlError('already_exists', `The tenant "${id}" exists already. Choose another id.`);
+    });
+  }
+
+  async issueToken(tenant: string, role: string, lifetimeSeconds: number): Promise<IssuedToken> {
+    const { runtime } = this.options;
+    const row = tokenRow({ id: uniqueId(runtime), tenant, role }, runtime.wallMs(), lifetimeSeconds);
+    await this.commit(() => ({ tokens: [row] }));
+    return this.tokens.sign(row);
+  }
+
+  async usage(tenant: string, fromMs: number, toMs: number): Promise<UsageReport> {
+    await this.forClients(this.usageJournal.refresh());
+    return this.meter.report(tenant, this.tenant(tenant)?.keyspaces() ?? [], fromMs, toMs);
+  }
+
+  async confirmNode(): Promise<void> {
+    await this.membership.joined;
+    await this.refresh();
+  }
+
+  registerLog(logId: string): Promise<void> {
+    return this.forClients(this.membership.registerLog(logId));
+  }
+
+  countUsage(keyspace: PlacedKeyspace, readUnits: number, writeUnits: number): void {
+    this.meter.count(keyspace, readUnits, writeUnits);
+  }
+
+  reportStoredBytes(keyspace: PlacedKeyspace, shard: ShardPlace, storedBytes: number): void {
+    this.meter.setStoredBytes(keyspace, shard, storedBytes);
+  }
+
+  private requireNewest(tenant: string, name: string, current: PlacedKeyspace | undefined): void {
+    if (this.tenant(tenant)?.keyspace(name) !== current) throw new StaleCall(`Keyspace ${name} has changed`);
+  }
+
+  private commit(decide: (nowMs: number) => CatalogRows): Promise<void> {
+    return this.forClients(
+      this.catalog.commit((nowMs) => {
+        this.membership.refuseIfSuperseded();
+        return decide(nowMs);
+      }),
+    );
+  }
+
+  /** The operator gets the store's own words, with their paths; a client gets what to do next. */
+  private async forClients(work: Promise<void>): Promise<void> {
+    try {
+      await work;
+    } catch (error) {
+      if (!(error instanceof StorageError)) throw error;
+      this.options.onError(error);
+      throw error.kind === 'outcome_unknown'
+        ? new CqlError('write_timeout', 'The store did not confirm the change. Check whether it was made.')
+        : new CqlError('unavailable', 'The catalog cannot be read from the store, so nothing was done. Try again.');
+    }
+  }
+}
