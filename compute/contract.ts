@@ -33,6 +33,7 @@ export interface Compute extends ShardReads, ShardWrites {
 export interface NodeCatalog {
   /** The newest version of a keyspace, or nothing if it was dropped. */
   keyspaceById(id: string): PlacedKeyspace | undefined;
+  keyspacesOf(tenant: string): readonly PlacedKeyspace[];
   /** Called before a shard is claimed. Rejects if another process has taken this node's place. */
   confirmNode(): Promise<void>;
   /** Puts a log on record before its first write, so that a successor can seal it. */

@@ -1,3 +1,4 @@
+import type { Int64 } from '../../cql/bytes/int64.ts';
 import type { Eventually } from '../../cql/eventually.ts';
 import type { Mutation } from '../../cql/rows/mutation.ts';
 import type { PartitionKey, PartitionRange, RowSource, RowVisitor } from '../../cql/rows/source.ts';
@@ -49,4 +50,6 @@ export interface Shard {
 export interface Shards {
   /** Wakes the shard if need be. Fails with StaleCall if the keyspace has changed since it was planned with. */
   open(keyspace: PlacedKeyspace, place: ShardPlace): Eventually<Shard>;
+  /** A token's shard under the newest schema, without waiting for its batch intents. Nothing if it was dropped. */
+  owner(keyspaceId: string, token: Int64): Eventually<Shard | undefined>;
 }

@@ -36,6 +36,8 @@ export interface StoredPartition extends Int64 {
   readonly keyEnd: number;
   /** Null unless a static cell is live. */
   readonly staticRow: StoredRow | null;
+  /** In a scan of a shard's `latest` rows: the newest of all that it has met in this partition, live or dead. */
+  newestTimestamp?(): Int64;
 }
 
 /** A live row, and a cursor over its live cells. Every offset is into `bytes`, which `view` covers too. */

@@ -1,0 +1,87 @@
+import { BlockCache } from '../sstable/block-cache.ts';
+import type { SSTableSizes } from '../sstable/run-writer.ts';
+import { SerialQueue } from '../store/serial-queue.ts';
+
+const MIB = 1024 * 1024;
+
+export interface Tuning {
+  readonly cacheBytes: number;
+  /** Once the memtables that take writes hold this much together, the largest is flushed. */
+  readonly memtableBytes: number;
+  /** A write is in an SSTable within this time, so that a takeover has little to replay. */
+  readonly flushWithinMs: number;
+  /** A shard whose takeover would read more of the node's log than this commits a manifest. */
+  readonly replayBytes: number;
+  readonly sstable: SSTableSizes;
+}
+
+export const DEFAULT_TUNING: Tuning = {
+  cacheBytes: 256 * MIB,
+  memtableBytes: 64 * MIB,
+  flushWithinMs: 60_000,
+  replayBytes: 256 * MIB,
+  sstable: { blockBytes: 16 * 1024, storedBytes: 15 * MIB, plainBytes: 64 * MIB },
+};
+
+/** Writers wait while the memtables, with those being flushed, hold this many times `memtableBytes`. */
+const STALL_FACTOR = 2.25;
+
+export interface Flushable {
+  readonly activeBytes: number;
+  readonly replayBytes: number;
+  flushInBackground(): void;
+}
+
+/** What the shards of a process share: one cache, one budget for memtables, and one compaction at a time. */
+export class Resources {
+  readonly cache: BlockCache;
+  readonly compactions = new SerialQueue();
+  readonly shards = new Set<Flushable>();
+  private activeBytes = 0;
+  private frozenBytes = 0;
+  private stall: { readonly over: Promise<void>; readonly end: () => void } | undefined = undefined;
+
+  constructor(readonly tuning: Tuning) {
+    this.cache = new BlockCache(tuning.cacheBytes);
+  }
+
+  /** Something to wait for before writing, if writers have outrun the store. Ask again afterwards. */
+  stalled(): Promise<void> | undefined {
+    if (this.activeBytes + this.frozenBytes < this.tuning.memtableBytes * STALL_FACTOR) return undefined;
+    if (this.stall === undefined) {
+      let end = (): void => undefined;
+      const over = new Promise<void>((resolve) => {
+        end = resolve;
+      });
+      this.stall = { over, end };
+    }
+    return this.stall.over;
+  }
+
+  grown(bytes: number): void {
+    this.activeBytes += bytes;
+    if (this.activeBytes < this.tuning.memtableBytes) return;
+    const shards = [...this.shards];
+    const largest = shards.reduce((best, shard) => (shard.activeBytes > best.activeBytes ? shard : best));
+    for (const shard of shards) {
+      if (shard === largest || shard.replayBytes > this.tuning.replayBytes) shard.flushInBackground();
+    }
+  }
+
+  frozen(bytes: number): void {
+    this.activeBytes -= bytes;
+    this.frozenBytes += bytes;
+  }
+
+  /** A frozen memtable is gone. */
+  released(bytes: number): void {
+    this.frozenBytes -= bytes;
+    this.wakeWriters();
+  }
+
+  /** Lets stalled writers look again. */
+  wakeWriters(): void {
+    this.stall?.end();
+    this.stall = undefined;
+  }
+}

@@ -1,0 +1,98 @@
+import { compareHalves, type PartitionKey } from '../rows/keys.ts';
+import { compareBytes, type Page, pageOf, readSize, sizeWidth } from '../rows/output.ts';
+
+// A block holds items: for each partition an opening, then its entries. A partition may go on over many blocks.
+// An opening is: sized partition key, flags, the range deletion in force if any, and the head if any.
+export const CONTINUED = 0x01;
+export const CONTINUES = 0x02;
+export const COVERED = 0x04;
+export const HAS_BOUNDARIES = 0x08;
+
+/** Behind the items stand their offsets, then each partition's token and opening item, then the two counts. */
+export const DIRECTORY_ENTRY_BYTES = 12;
+
+/** A decompressed block. */
+export class Block implements Page {
+  readonly bytes: Uint8Array;
+  readonly view: DataView;
+  readonly partitionCount: number;
+  /** Read since the cache last looked. */
+  used = false;
+
+  private readonly itemCount: number;
+  private readonly offsetsAt: number;
+  private readonly directoryAt: number;
+
+  constructor(plain: Uint8Array) {
+    const { bytes, view } = pageOf(plain);
+    this.bytes = bytes;
+    this.view = view;
+    this.itemCount = view.getInt32(bytes.length - 8, true);
+    this.partitionCount = view.getInt32(bytes.length - 4, true);
+    this.directoryAt = bytes.length - 8 - this.partitionCount * DIRECTORY_ENTRY_BYTES;
+    this.offsetsAt = this.directoryAt - (this.itemCount + 1) * 4;
+  }
+
+  /** An item ends where the next one starts. */
+  itemStart(item: number): number {
+    return this.view.getInt32(this.offsetsAt + item * 4, true);
+  }
+
+  tokenLow(partition: number): number {
+    return this.view.getInt32(this.directoryAt + partition * DIRECTORY_ENTRY_BYTES, true);
+  }
+
+  tokenHigh(partition: number): number {
+    return this.view.getInt32(this.directoryAt + partition * DIRECTORY_ENTRY_BYTES + 4, true);
+  }
+
+  /** Past the last partition, it is the number of items. */
+  openingItem(partition: number): number {
+    if (partition === this.partitionCount) return this.itemCount;
+    return this.view.getInt32(this.directoryAt + partition * DIRECTORY_ENTRY_BYTES + 8, true);
+  }
+
+  /** Where the key that begins an item ends. Flags follow it. */
+  keyEnd(item: number): number {
+    const at = this.itemStart(item);
+    const size = readSize(this.view, at);
+    return at + sizeWidth(size) + size;
+  }
+
+  keyStart(item: number): number {
+    const at = this.itemStart(item);
+    return at + sizeWidth(readSize(this.view, at));
+  }
+
+  /** The partition with this key or, if there is none, the complement of the one that would follow it. */
+  searchPartition({ high, low, key }: PartitionKey): number {
+    let first = 0;
+    for (let limit = this.partitionCount; first < limit; ) {
+      const middle = (first + limit) >> 1;
+      const order =
+        compareHalves(this.tokenHigh(middle), this.tokenLow(middle), high, low) ||
+        this.compareItem(this.openingItem(middle), key);
+      if (order === 0) return middle;
+      if (order < 0) first = middle + 1;
+      else limit = middle;
+    }
+    return ~first;
+  }
+
+  /** The first of the items from `start` up to `end` whose key is not below `key`. */
+  searchEntry(start: number, end: number, key: Uint8Array): number {
+    let first = start;
+    for (let limit = end; first < limit; ) {
+      const middle = (first + limit) >> 1;
+      if (this.compareItem(middle, key) < 0) first = middle + 1;
+      else limit = middle;
+    }
+    return first;
+  }
+
+  private compareItem(item: number, key: Uint8Array): number {
+    const at = this.itemStart(item);
+    const size = readSize(this.view, at);
+    return compareBytes(this.bytes, at + sizeWidth(size), at + sizeWidth(size) + size, key, 0, key.length);
+  }
+}

@@ -1,0 +1,67 @@
+import type { ObjectStore } from '../store/object-store.ts';
+import type { SSTableReference } from './reference.ts';
+import type { SSTableBuilder } from './sstable-builder.ts';
+
+/** Small SSTables share an object up to about this size, so a flush of many tables is one request. */
+const PACKED_OBJECT_BYTES = 4 * 1024 * 1024;
+
+/** Stores the SSTables of one flush or compaction while the next is being written. */
+export class Uploader {
+  /** Every key that it has used. */
+  readonly keys: string[] = [];
+  private readonly references: SSTableReference[] = [];
+  private packed: Uint8Array[] = [];
+  private packedBytes = 0;
+  private queue: Promise<void> = Promise.resolve();
+  private queued = 0;
+
+  /** `check` throws to abandon the work. */
+  constructor(
+    private readonly objects: ObjectStore,
+    private readonly newKey: () => string,
+    private readonly check: () => void,
+  ) {}
+
+  add(tableId: number, builder: SSTableBuilder): void {
+    this.queued++;
+    this.queue = this.queue.then(async () => {
+      this.check();
+      const { bytes, description } = await builder.finish();
+      if (this.packed.length === 0) this.keys.push(this.newKey());
+      const run = this.keys[0].slice(this.keys[0].lastIndexOf('/') + 1);
+      this.references.push({
+        key: this.keys[this.keys.length - 1],
+        offset: this.packedBytes,
+        tableId,
+        run,
+        ...description,
+      });
+      this.packed.push(bytes);
+      this.packedBytes += bytes.length;
+      if (this.packedBytes >= PACKED_OBJECT_BYTES) await this.upload();
+      this.queued--;
+    });
+    // A failure reaches the caller through `backlog` or `finish`.
+    this.queue.catch(() => undefined);
+  }
+
+  /** Something to wait for, once more than one SSTable is waiting. */
+  backlog(): Promise<void> | null {
+    this.check();
+    return this.queued > 1 ? this.queue : null;
+  }
+
+  async finish(): Promise<readonly SSTableReference[]> {
+    await this.queue;
+    if (this.packed.length > 0) await this.upload();
+    return this.references;
+  }
+
+  private async upload(): Promise<void> {
+    const key = this.keys[this.keys.length - 1];
+    const bytes = this.packed.length === 1 ? this.packed[0] : Buffer.concat(this.packed);
+    this.packed = [];
+    this.packedBytes = 0;
+    if ((await this.objects.create(key, bytes)) !== 'mine') throw new Error(`The new SSTable key ${key} is taken`);
+  }
+}
