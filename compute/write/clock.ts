@@ -1,8 +1,6 @@
 import { compareInt64, type Int64, int64FromNumber, MAX_INT64 } from '../../cql/bytes/int64.ts';
 import { invalid } from '../../cql/errors.ts';
-import type { Eventually } from '../../cql/eventually.ts';
 import type { Currents } from '../../cql/write/mutate.ts';
-import { sleep } from '../../storage/runtime/runtime.ts';
 import type { Shard } from '../shard/shard.ts';
 
 /** Makes the shard's later writes land above a timestamp that another shard gave. Never pass a client's. */
@@ -25,14 +23,4 @@ export function timestampAbove(shard: Shard, currents: Currents): Int64 {
     timestamp = { high: low === -1 ? high + 1 : high, low: (low + 1) | 0 };
   }
   return timestamp;
-}
-
-/**
- * Some drivers stamp their writes in whole milliseconds. If such a client heard of a write that the shard stamped while
- * its own clock stood still, its next write would lose to that one. So the reply waits for the millisecond to pass.
- */
-export function letClientCatchUp({ runtime }: Shard, clientTimestamp: Int64 | null): Eventually<void> {
-  if (clientTimestamp === null) return;
-  const clientMs = Math.floor((clientTimestamp.high * 2 ** 32 + (clientTimestamp.low >>> 0)) / 1000);
-  if (clientMs === Math.floor(runtime.wallMs())) return sleep(runtime, 2);
 }

@@ -1,18 +1,27 @@
+import { compareInt64, type Int64 } from '../../cql/bytes/int64.ts';
 import { andThen, type Eventually } from '../../cql/eventually.ts';
 import { writeUnitsOf } from '../../cql/write/bind.ts';
 import { readRefusal } from '../../cql/write/conditions/refusal.ts';
 import { mutate } from '../../cql/write/mutate.ts';
+import { sleep } from '../../storage/runtime/runtime.ts';
 import type { ConditionalCall, ConditionalOutcome } from '../contract.ts';
 import type { Shard } from '../shard/shard.ts';
 import { timestampAbove } from './clock.ts';
 import { readFirst } from './read-first.ts';
 
 const READ_UNIT_BYTES = 4096;
+/** A timer of one millisecond may fire before the wall clock has ticked. */
+const CLOCK_TICK_MS = 2;
 
-/** The caller holds the partition's lock, and waits for durability whatever the outcome. */
-export function applyIfConditionsHold(shard: Shard, call: ConditionalCall): Eventually<ConditionalOutcome> {
+export interface Decision extends ConditionalOutcome {
+  /** Set if it was applied. */
+  readonly timestamp: Int64 | null;
+}
+
+/** Applies the writes if their conditions hold. The caller holds the partition's lock, and waits for durability whatever the outcome. */
+export function decide(shard: Shard, call: ConditionalCall): Eventually<Decision> {
   const { writes, nowSeconds } = call;
-  return andThen(readFirst(shard, writes, nowSeconds), (currents): Eventually<ConditionalOutcome> => {
+  return andThen(readFirst(shard, writes, nowSeconds), (currents): Eventually<Decision> => {
     let hold = true;
     let readUnits = 0;
     for (const current of currents) {
@@ -24,11 +33,32 @@ export function applyIfConditionsHold(shard: Shard, call: ConditionalCall): Even
     shard.countReadUnits(readUnits);
     if (!hold) {
       const refusal = readRefusal(shard.latest, writes, call.batch, nowSeconds);
-      return andThen(refusal, (rows) => ({ applied: false, rows, readUnits }));
+      return andThen(refusal, (rows) => ({ applied: false, rows, readUnits, timestamp: null }));
     }
     const timestamp = timestampAbove(shard, currents);
     const mutation = shard.mutation();
     mutate(writes, currents, { clock: shard, timestamp, nowSeconds }, mutation);
-    return andThen(shard.apply(mutation, writeUnitsOf(writes)), () => ({ applied: true, rows: [], readUnits }));
+    return andThen(shard.apply(mutation, writeUnitsOf(writes)), () => ({
+      applied: true,
+      rows: [],
+      readUnits,
+      timestamp,
+    }));
   });
+}
+
+/**
+ * Some drivers stamp their writes in whole milliseconds. If such a client heard of this write within the millisecond
+ * of its timestamp, the client's next write would lose to it. So the reply waits for that millisecond to pass.
+ */
+export function announce(
+  { runtime }: Shard,
+  call: ConditionalCall,
+  decision: Decision,
+): Eventually<ConditionalOutcome> {
+  const { timestamp } = decision;
+  if (timestamp === null || call.clientTimestamp === null) return decision;
+  if (compareInt64(call.clientTimestamp, timestamp) > 0) return decision;
+  const stampedMs = Math.floor((timestamp.high * 2 ** 32 + (timestamp.low >>> 0)) / 1000);
+  return stampedMs === Math.floor(runtime.wallMs()) ? sleep(runtime, CLOCK_TICK_MS).then(() => decision) : decision;
 }

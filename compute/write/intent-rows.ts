@@ -53,7 +53,7 @@ export async function readIntents(shard: Shard): Promise<Intent[]> {
   const everything = { from: underToken(MIN_INT64, EMPTY), through: MAX_INT64 };
   await shard.scanHidden(HIDDEN_TABLES.batchIntents, everything, {
     beginPartition: (stored) => {
-      const id = new Uint8Array(stored.bytes.subarray(stored.keyStart, stored.keyEnd));
+      const id = copyOf(stored.bytes, stored.keyStart, stored.keyEnd);
       parts = [];
       intents.push({ keyspaceId: shard.keyspace.id, partition: underToken(stored, id), parts });
       return ALL_ROWS;
@@ -100,7 +100,7 @@ function enter(shard: Shard, mutation: Mutation, tableId: number, partition: Par
 function readPart(row: StoredRow): BatchPart {
   const cell = (columnId: number): Uint8Array => {
     if (!row.seekColumn(columnId)) throw new Error(`A batch intent lacks its cell ${columnId}`);
-    return new Uint8Array(row.bytes.subarray(row.valueStart, row.valueEnd));
+    return copyOf(row.bytes, row.valueStart, row.valueEnd);
   };
   return {
     keyspaceId: decodeText(cell(CELLS.keyspaceId)),

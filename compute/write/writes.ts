@@ -13,8 +13,8 @@ import type {
   WriteCall,
 } from '../contract.ts';
 import type { Shard, Shards } from '../shard/shard.ts';
-import { letClientCatchUp, raiseClock } from './clock.ts';
-import { applyIfConditionsHold } from './conditional.ts';
+import { raiseClock } from './clock.ts';
+import { announce, decide } from './conditional.ts';
 import { LoggedBatches } from './logged-batches.ts';
 import { groupByOwner } from './owners.ts';
 import { readFirst } from './read-first.ts';
@@ -40,10 +40,8 @@ export class Writes implements ShardWrites {
 
   writeIf(call: ConditionalCall): Eventually<ConditionalOutcome> {
     return andThen(this.shards.open(call.keyspace, call.place), (shard) => {
-      const decide = () => this.locks.run(shard, call.writes, tokenOf, () => applyIfConditionsHold(shard, call));
-      return andThen(whenDurable(shard, decide), (outcome) =>
-        outcome.applied ? andThen(letClientCatchUp(shard, call.clientTimestamp), () => outcome) : outcome,
-      );
+      const decided = whenDurable(shard, () => this.locks.run(shard, call.writes, tokenOf, () => decide(shard, call)));
+      return andThen(decided, (decision) => announce(shard, call, decision));
     });
   }
 

@@ -1,16 +1,17 @@
 import type { Int64 } from '../bytes/int64.ts';
 import { invalid } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
+import type { RowKey } from '../restrictions/write-keys.ts';
 import type { Slice } from '../rows/source.ts';
 import type { Bindings } from '../terms/term.ts';
 import { evaluateOperands } from './operands.ts';
-import type { BoundWrite, Clustering, WritePlan } from './plan.ts';
+import type { BoundWrite, WritePlan } from './plan.ts';
 import { bindTimestamp, bindTtl } from './using.ts';
 
 const WRITE_UNIT_BYTES = 1024;
 /** What a cell with no value is taken to weigh, so that the size limit bounds the number of cells too. */
 const CELL_OVERHEAD_BYTES = 8;
-const NO_CLUSTERING: readonly (Clustering | null)[] = [null];
+const NO_CLUSTERING: readonly (RowKey | null)[] = [null];
 const NO_SLICES: readonly Slice[] = [];
 
 /** All that one request writes. Units are counted here, so they do not depend on how the rows fall into shards. */

@@ -1,9 +1,11 @@
 import { type Int64, MIN_INT64 } from '../bytes/int64.ts';
 import type { Eventually } from '../eventually.ts';
+import { AFTER } from '../restrictions/slices.ts';
 import { readColumn } from '../rows/cells.ts';
 import type { Step, StoredPartition, StoredRow } from '../rows/source.ts';
 import { CONTINUE, type RowSource, type RowVisitor, type Slice } from '../rows/source.ts';
 import type { Column } from '../schema/model.ts';
+import { copyOf } from '../types/scalars.ts';
 import type { Value } from '../types/type.ts';
 import type { BoundWrite, Reading } from './plan.ts';
 
@@ -75,7 +77,7 @@ export class Current implements RowVisitor {
 export function sliceOfRow(clustering: Uint8Array): Slice {
   const end = new Uint8Array(clustering.length + 1);
   end.set(clustering);
-  end[clustering.length] = 0xff;
+  end[clustering.length] = AFTER;
   return { start: clustering, end };
 }
 
@@ -83,8 +85,8 @@ function readListCells(row: StoredRow, column: Column): ListCell[] {
   const cells: ListCell[] = [];
   for (let found = row.seekColumn(column.id); found; found = row.nextCell()) {
     cells.push({
-      path: new Uint8Array(row.bytes.subarray(row.pathStart, row.pathEnd)),
-      value: new Uint8Array(row.bytes.subarray(row.valueStart, row.valueEnd)),
+      path: copyOf(row.bytes, row.pathStart, row.pathEnd),
+      value: copyOf(row.bytes, row.valueStart, row.valueEnd),
     });
   }
   return cells;

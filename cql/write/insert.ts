@@ -2,6 +2,7 @@ import { invalid } from '../errors.ts';
 import { parseJsonRow } from '../json/row.ts';
 import { clusteringCodecOf } from '../keys/clustering.ts';
 import { partitionKey } from '../keys/partition-key.ts';
+import type { RowKey } from '../restrictions/write-keys.ts';
 import { findColumn } from '../schema/lookup.ts';
 import { type Column, clusteringOf, partitionKeyOf, type Table } from '../schema/model.ts';
 import type { InsertStatement } from '../syntax/ast.ts';
@@ -13,11 +14,11 @@ import { IF_NOT_EXISTS } from './conditions/conditions.ts';
 import { evaluateOperands, type Operand, required } from './operands.ts';
 import type { StatementScope } from './operations/operation.ts';
 import { planReplacement } from './operations/plan-operation.ts';
-import type { Clustering, StatementBody, TargetKeys, WritePlan } from './plan.ts';
+import type { StatementBody, TargetKeys, WritePlan } from './plan.ts';
 
 type Row<Kind> = Extract<InsertStatement['row'], { kind: Kind }>;
 
-const ONLY_ROW: readonly Clustering[] = [{ key: EMPTY, note: null }];
+const ONLY_ROW: RowKey[] = [{ key: EMPTY, note: null }];
 
 export function planInsert({ row, ifNotExists }: InsertStatement, scope: StatementScope): StatementBody {
   const terms = row.kind === 'json' ? documentTerms(scope.table) : listedTerms(row, scope);
@@ -86,7 +87,8 @@ function planKeys(partition: readonly Column[], clustering: readonly Column[], t
   const markers = partitionOperands.map(({ term }) => term.marker);
   return {
     partitionKeyVariables: markers.includes(-1) ? [] : markers,
-    hasIn: false,
+    partitionKeyHasIn: false,
+    clusteringHasIn: false,
     partitionKeys: (bindings) => [partitionKey(evaluateOperands(partitionOperands, bindings) as Uint8Array[])],
     clusterings: (bindings) => {
       if (clusteringOperands.length === 0) return ONLY_ROW;

@@ -1,6 +1,6 @@
 import type { Int64 } from '../bytes/int64.ts';
 import type { Mutation } from '../rows/mutation.ts';
-import { compareBytes } from '../types/compare.ts';
+import { sameBytes } from '../types/compare.ts';
 import type { Current } from './current.ts';
 import { totalCounters } from './operations/counters.ts';
 import type { Edit, ShardClock } from './operations/operation.ts';
@@ -35,10 +35,8 @@ export function mutate(writes: readonly BoundWrite[], currents: Currents, moment
 }
 
 export function inSamePartition(a: BoundWrite, b: BoundWrite): boolean {
-  const { key, low } = a.partition;
-  const other = b.partition.key;
-  if (a.plan.table !== b.plan.table || low !== b.partition.low) return false;
-  return compareBytes(key, 0, key.length, other, 0, other.length) === 0;
+  if (a.plan.table !== b.plan.table || a.partition.low !== b.partition.low) return false;
+  return sameBytes(a.partition.key, b.partition.key);
 }
 
 function mutateTarget({ plan, clustering, slices }: BoundWrite, edit: Edit): void {

@@ -11,7 +11,7 @@ import { planInsert } from './insert.ts';
 import { OperandSlots } from './operands.ts';
 import type { Operation, StatementScope } from './operations/operation.ts';
 import { planAssignment, planDeletion } from './operations/plan-operation.ts';
-import type { Reading, StatementBody, TargetKeys, WritePlan, WriteTarget } from './plan.ts';
+import type { Reading, StatementBody, WritePlan, WriteTarget } from './plan.ts';
 import { planTimestamp, planTtl } from './using.ts';
 
 /** `batchMarkers` are those of the batch that the statement is written in. */
@@ -87,14 +87,7 @@ function planChange(ast: UpdateStatement | DeleteStatement, scope: StatementScop
     }
     target = where.restrictsClustering ? 'range' : 'partition';
   }
-  const keys: TargetKeys = {
-    partitionKeyVariables: where.partitionKeyVariables,
-    hasIn: where.partitionKeyHasIn || where.clusteringHasIn,
-    partitionKeys: (bindings) => where.partitionKeys(bindings),
-    clusterings: (bindings) => where.clusterings(bindings),
-    slices: (bindings) => where.slices(bindings),
-  };
-  return { document: null, target, keys, operations, writtenOperands, conditions };
+  return { document: null, target, keys: where, operations, writtenOperands, conditions };
 }
 
 function readingOf(operations: readonly Operation[], conditions: Conditions | null): Reading | null {

@@ -1,5 +1,6 @@
 import type { Int64 } from '../bytes/int64.ts';
 import type { PlanBase } from '../plan/plan.ts';
+import type { RowKey, WriteKeys } from '../restrictions/write-keys.ts';
 import type { PartitionKey, Slice } from '../rows/source.ts';
 import type { Column, Table } from '../schema/model.ts';
 import type { BatchStatement } from '../syntax/ast.ts';
@@ -12,19 +13,8 @@ import type { Operation } from './operations/operation.ts';
 /** What a statement writes to. A `row` may bring static cells with it; only DELETE has a `partition` or a `range`. */
 export type WriteTarget = 'row' | 'static' | 'partition' | 'range';
 
-export interface Clustering {
-  readonly key: Uint8Array;
-  readonly note: Uint8Array | null;
-}
-
 /** The primary keys that a statement names. */
-export interface TargetKeys {
-  readonly partitionKeyVariables: readonly number[];
-  readonly hasIn: boolean;
-  partitionKeys(bindings: Bindings): readonly PartitionKey[];
-  clusterings(bindings: Bindings): readonly Clustering[];
-  slices(bindings: Bindings): readonly Slice[];
-}
+export type TargetKeys = Omit<WriteKeys, 'restrictsClustering' | 'namesRows'>;
 
 /** The stored values that a statement has to see before it can write. */
 export interface Reading {
@@ -77,7 +67,7 @@ export interface BoundWrite {
   readonly plan: WritePlan;
   readonly partition: PartitionKey;
   /** Set if the target is a row. */
-  readonly clustering: Clustering | null;
+  readonly clustering: RowKey | null;
   /** Empty unless the target is a range. */
   readonly slices: readonly Slice[];
   readonly operands: Operands;

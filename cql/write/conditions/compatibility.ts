@@ -1,12 +1,12 @@
 import { invalid } from '../../errors.ts';
-import { bytesKey } from '../bytes-key.ts';
+import { hexOf } from '../../types/scalars.ts';
 import { inSamePartition } from '../mutate.ts';
 import type { BoundWrite, WritePlan } from '../plan.ts';
 import type { Conditions } from './conditions.ts';
 
 /** Refuses a conditional statement or batch that leaves its partition, or asks contrary things of one row. */
 export function checkConditional(plans: readonly WritePlan[], writes: readonly BoundWrite[]): void {
-  if (plans.some(({ keys }) => keys.hasIn)) {
+  if (plans.some(({ keys }) => keys.partitionKeyHasIn || keys.clusteringHasIn)) {
     throw invalid('A write with an IF, and any in a batch with one, cannot have IN in its WHERE. Use =.');
   }
   if (writes.length === 1) return;
@@ -18,7 +18,7 @@ export function checkConditional(plans: readonly WritePlan[], writes: readonly B
     const { conditions } = write.plan;
     if (conditions === null) continue;
     const rows: (string | null)[] = [];
-    if (write.clustering && testsRow(write)) rows.push(bytesKey(write.clustering.key));
+    if (write.clustering && testsRow(write)) rows.push(hexOf(write.clustering.key));
     if (write.clustering === null || conditions.columns.some(({ kind }) => kind === 'static')) rows.push(null);
     for (const row of rows) {
       if ((asked.get(row) ?? conditions.kind) !== conditions.kind) {

@@ -1,5 +1,6 @@
 import { andThen, type Eventually } from '../../eventually.ts';
-import { RowWindow } from '../../rows/row-window.ts';
+import { compareKeys } from '../../restrictions/slices.ts';
+import { fieldOf, RowWindow } from '../../rows/row-window.ts';
 import { ALL_ROWS, CONTINUE, NEXT_PARTITION, type RowSource, type RowVisitor } from '../../rows/source.ts';
 import type { Column, Table } from '../../schema/model.ts';
 import { sortDistinct } from '../../types/compare.ts';
@@ -30,25 +31,26 @@ export function readRefusal(
   const columns = refusalColumns(writes, batch);
   const fetched = fetchedColumns(table, writes);
   const named = writes.flatMap((write) => (write.clustering && testsRow(write) ? [write.clustering.key] : []));
-  const slices = named.length === 0 ? ALL_ROWS : sortDistinct(named, Buffer.compare).map(sliceOfRow);
+  const slices = named.length === 0 ? ALL_ROWS : sortDistinct(named, compareKeys).map(sliceOfRow);
 
-  const window = new RowWindow(table);
+  const window = new RowWindow();
+  const fields = columns.map((column) => (fetched.has(column) ? fieldOf(table, column) : null));
   const rows: Value[][] = [];
-  const addRow = () => rows.push(columns.map((column) => (fetched.has(column) ? window.value(column) : null)));
+  const addRow = () => rows.push(fields.map((field) => field && window.value(field)));
   const visitor: RowVisitor = {
     beginPartition: (stored) => {
-      window.enterPartition(stored);
+      window.partition = stored;
       return slices;
     },
     row: (row) => {
-      window.enterRow(row);
+      window.row = row;
       addRow();
       return named.length === 0 ? NEXT_PARTITION : CONTINUE;
     },
     endPartition: () => {
-      if (rows.length > 0) return CONTINUE;
-      window.enterRow(null);
-      if ([...fetched].some((column) => column.kind === 'static' && window.value(column) !== null)) addRow();
+      const { staticRow } = window.partition;
+      const hasStatic = (column: Column) => column.kind === 'static' && staticRow?.seekColumn(column.id);
+      if (rows.length === 0 && [...fetched].some(hasStatic)) addRow();
       return CONTINUE;
     },
   };

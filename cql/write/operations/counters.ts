@@ -1,9 +1,8 @@
 import { type Int64, MIN_INT64, readInt64 } from '../../bytes/int64.ts';
 import { invalid } from '../../errors.ts';
 import type { Column } from '../../schema/model.ts';
-import { encodeInt64 } from '../../types/scalars.ts';
+import { encodeInt64, hexOf } from '../../types/scalars.ts';
 import type { BoundValue, Value } from '../../types/type.ts';
-import { bytesKey } from '../bytes-key.ts';
 import type { Current } from '../current.ts';
 import type { Check } from '../operands.ts';
 import type { Operation } from './operation.ts';
@@ -54,8 +53,8 @@ export function totalCounters(currents: readonly (Current | undefined)[]): void 
   for (const current of currents) {
     if (!current) continue;
     const { plan, partition, clustering, operands } = current.write;
-    const partitionName = `${plan.table.id} ${partition.key.length} ${bytesKey(partition.key)}`;
-    const rowName = partitionName + (clustering === null ? '' : bytesKey(clustering.key));
+    const partitionName = `${plan.table.id} ${hexOf(partition.key)} `;
+    const rowName = partitionName + (clustering === null ? '' : hexOf(clustering.key));
     for (const { column, count } of [...plan.staticOperations, ...plan.regularOperations]) {
       const name = `${column.id} ${column.kind === 'static' ? partitionName : rowName}`;
       const total = totals.get(name) ?? { value: current.values[column.id] };

@@ -2,7 +2,7 @@ import { int64FromNumber, readInt32 } from '../../bytes/int64.ts';
 import { invalid } from '../../errors.ts';
 import type { Column } from '../../schema/model.ts';
 import { splitElements } from '../../types/composite.ts';
-import { bytesKey } from '../bytes-key.ts';
+import { hexOf } from '../../types/scalars.ts';
 import type { ListCell } from '../current.ts';
 import { type Edit, type Operation, operation } from './operation.ts';
 
@@ -32,10 +32,10 @@ export function removeFromList(column: Column, slot: number): Operation {
   const write = ({ mutation, operands, current }: Edit): void => {
     const list = operands[slot];
     if (!current || !list?.length) return;
-    const unwanted = new Set(splitElements(list).map(bytesKey));
+    const unwanted = new Set(splitElements(list).map((value) => hexOf(value)));
     const kept: ListCell[] = [];
     for (const cell of current.lists[column.id] ?? []) {
-      if (unwanted.has(bytesKey(cell.value))) mutation.element(column.id, cell.path, null, null);
+      if (unwanted.has(hexOf(cell.value))) mutation.element(column.id, cell.path, null, null);
       else kept.push(cell);
     }
     current.lists[column.id] = kept;
