@@ -114,7 +114,7 @@ export class RowWindow {
     return this.found(bytes, start, componentEnd(bytes, start));
   }
 
-  private found(bytes: Uint8Array, start: number, end: number): true {
+  protected found(bytes: Uint8Array, start: number, end: number): true {
     this.bytes = bytes;
     this.start = start;
     this.end = end;

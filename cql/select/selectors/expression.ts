@@ -1,0 +1,51 @@
+import type { Environment } from '../../plan/plan.ts';
+import { type Field, RowWindow } from '../../rows/row-window.ts';
+import type { Bindings } from '../../terms/term.ts';
+import type { CqlType, Value } from '../../types/type.ts';
+
+const NO_VALUES: readonly Value[] = [];
+
+/** Everything that selectors can see while a statement runs. */
+export class Evaluation extends RowWindow {
+  /** What the selectors read from the row; in a group, from its first row. */
+  inputs = NO_VALUES;
+  /** The results of a finished group's aggregates. */
+  aggregates = NO_VALUES;
+
+  constructor(
+    readonly bindings: Bindings,
+    readonly environment: Environment,
+    readonly nowSeconds: number,
+  ) {
+    super();
+  }
+
+  /** As `locate`, for any operand. */
+  find({ field, evaluate }: Operand): boolean {
+    if (field !== null) return this.locate(field);
+    const value = evaluate(this);
+    return value !== null && this.found(value, 0, value.length);
+  }
+}
+
+export type Evaluate = (evaluation: Evaluation) => Value;
+
+/** A compiled selector. */
+export interface Expression {
+  /** What the result column is called, unless it has an alias. */
+  readonly name: string;
+  readonly type: CqlType;
+  readonly evaluate: Evaluate;
+  /** Set if the value is a column as it is stored, which can be used without a copy. */
+  readonly field?: Field;
+}
+
+/** An expression as it is used for every row: always of one shape. */
+export interface Operand {
+  readonly field: Field | null;
+  readonly evaluate: Evaluate;
+}
+
+export function operandOf({ field, evaluate }: Expression): Operand {
+  return { field: field ?? null, evaluate };
+}
