@@ -2,6 +2,7 @@ import { type Int64, int64FromNumber, MAX_INT64, MIN_INT64, readInt64 } from '..
 import type { Mutation } from '../../cql/rows/mutation.ts';
 import { ALL_ROWS, CONTINUE, type PartitionKey, type StoredRow } from '../../cql/rows/source.ts';
 import {
+  copyOf,
   decodeBigint,
   decodeInt,
   decodeText,

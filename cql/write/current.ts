@@ -58,7 +58,7 @@ export class Current implements RowVisitor {
   }
 
   endPartition(): Step {
-    if (this.partition !== null) this.newestTimestamp = this.partition.newestTimestamp();
+    this.newestTimestamp = this.partition?.newestTimestamp?.() ?? MIN_INT64;
     this.partition = null;
     return CONTINUE;
   }
