@@ -2,8 +2,9 @@ import type { Runtime } from '../runtime/runtime.ts';
 import { decodeEnvelope, encodeEnvelope, type Format } from '../store/envelope.ts';
 import { corrupt } from '../store/errors.ts';
 import type { FolderStore } from '../store/folder-store.ts';
+import { numberOfKey } from '../store/object-store.ts';
 import { type LogSettings, type LogStore, logPrefix, type SlotWriter, type StoredSlot } from './log-store.ts';
-import { SegmentWriter, sealKey, segmentPrefix } from './segment-writer.ts';
+import { SegmentWriter, sealKey, segmentKey, segmentPrefix } from './segment-writer.ts';
 import { findSlot, isIntact, SLOT, type Slot } from './slot-format.ts';
 
 const END: Format = { magic: 'EBBE', version: 1 };
@@ -12,11 +13,15 @@ interface LogEnd {
   readonly endSlot: number;
 }
 
+interface PlacedSlot extends Slot {
+  readonly offset: number;
+}
+
 interface SegmentContents {
   readonly key: string;
   readonly bytes: Buffer;
-  /** The run of slots that the segment starts with, and where each begins. */
-  readonly slots: readonly (Slot & { readonly offset: number })[];
+  /** The run of slots that the segment starts with. */
+  readonly slots: readonly PlacedSlot[];
 }
 
 /**
@@ -50,41 +55,44 @@ export class FolderLogStore implements LogStore {
   async *read(logId: string, from: number, to: number): AsyncGenerator<StoredSlot> {
     if (from >= to) return;
     let next = from;
-    let key = segmentPrefix(logId);
-    for (key of await this.segmentsFrom(logId, from)) {
-      const { bytes, slots } = await this.readSegment(logId, key);
+    for (let number = await this.segmentHolding(logId, from); ; number++) {
+      const { key, bytes, slots } = await this.readSegment(logId, number);
+      if (slots.length === 0) throw corrupt(key, `slot ${next} is unreadable`);
+      if (slots[0].header.slot > next) throw corrupt(segmentKey(logId, number - 1), `slot ${next} is unreadable`);
       for (const { header, offset, sizeBytes } of slots) {
         if (header.slot !== next) continue;
         yield { key, slot: next, bytes: bytes.subarray(offset, offset + sizeBytes) };
         if (++next === to) return;
       }
-      if (next === from || slots.at(-1)?.header.slot !== next - 1) break;
     }
-    throw corrupt(key, `slot ${next} is missing from it or from the segment before it`);
   }
 
-  /** The keys of the segment that holds a slot and of those after it, in order. */
-  private async segmentsFrom(logId: string, slot: number): Promise<string[]> {
-    const keys: string[] = [];
-    for (const { key } of await this.folder.list(segmentPrefix(logId))) {
-      keys.push(key);
-      const [first] = (await this.readSegment(logId, key, 1)).slots;
-      if (first !== undefined && first.header.slot <= slot) break;
+  /** -1 if there is none. */
+  private async newestSegment(logId: string): Promise<number> {
+    const [newest] = await this.folder.list(segmentPrefix(logId), 1);
+    return newest === undefined ? -1 : numberOfKey(newest.key);
+  }
+
+  /** Searches from the newest, since a replay starts near the end. */
+  private async segmentHolding(logId: string, slot: number): Promise<number> {
+    for (let number = await this.newestSegment(logId); number > 0; number--) {
+      const [first] = (await this.readSegment(logId, number, 1)).slots;
+      if (first !== undefined && first.header.slot <= slot) return number;
     }
-    return keys.reverse();
+    return 0;
   }
 
   private async findEnd(logId: string): Promise<number> {
     // The newest segments may have been allocated and never used, or hold nothing but a torn slot.
     const newer: SegmentContents[] = [];
     let endSlot = 0;
-    for (const { key } of await this.folder.list(segmentPrefix(logId))) {
-      const segment = await this.readSegment(logId, key);
+    for (let number = await this.newestSegment(logId); number >= 0; number--) {
+      const segment = await this.readSegment(logId, number);
       newer.push(segment);
       const last = segment.slots.at(-1);
       if (last === undefined) continue;
       endSlot = last.header.slot + (last.sections.every(isIntact) ? 1 : 0);
-      await this.syncSegment(key);
+      await this.syncSegment(segment.key);
       break;
     }
     for (const segment of newer) refuseSlotsBeyond(logId, segment, endSlot);
@@ -101,7 +109,8 @@ export class FolderLogStore implements LogStore {
     }
   }
 
-  private async readSegment(logId: string, key: string, limit = Number.POSITIVE_INFINITY): Promise<SegmentContents> {
+  private async readSegment(logId: string, number: number, limit = Number.POSITIVE_INFINITY): Promise<SegmentContents> {
+    const key = segmentKey(logId, number);
     const file = this.folder.openFile(key, 'read');
     let bytes: Buffer;
     try {
@@ -110,7 +119,7 @@ export class FolderLogStore implements LogStore {
     } finally {
       file.close();
     }
-    const slots: SegmentContents['slots'][number][] = [];
+    const slots: PlacedSlot[] = [];
     for (let offset = 0; slots.length < limit; ) {
       const slot = findSlot(logId, key, bytes.subarray(offset));
       if (slot === undefined) break;

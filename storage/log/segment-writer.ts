@@ -7,6 +7,8 @@ import { logPrefix, type SlotWriter } from './log-store.ts';
 /** Segments double from the first size to the last, so that a log which is hardly used stays small. */
 const FIRST_SEGMENT_BYTES = 64 * 1024;
 const LARGEST_SEGMENT_BYTES = 8 * 1024 * 1024;
+/** Never written to, so it takes no memory. A fresh one for each segment would cost a page fault every 4 KiB. */
+const ZEROS = Buffer.alloc(LARGEST_SEGMENT_BYTES);
 /** Up to here, a copy into the page cache costs less than a trip to the thread pool. */
 const BLOCKING_WRITE_BYTES = 512 * 1024;
 /** On a disk slower than this, the trip to the thread pool is too small a part of a sync to be worth blocking for. */
@@ -14,6 +16,10 @@ const BLOCKING_SYNC_MS = 1;
 
 export function segmentPrefix(logId: string): string {
   return `${logPrefix(logId)}segment/`;
+}
+
+export function segmentKey(logId: string, number: number): string {
+  return numberedKey(segmentPrefix(logId), number);
 }
 
 export function sealKey(logId: string): string {
@@ -97,9 +103,9 @@ export class SegmentWriter implements SlotWriter {
   }
 
   private async allocate(number: number): Promise<Segment> {
-    const key = numberedKey(segmentPrefix(this.logId), number);
+    const key = segmentKey(this.logId, number);
     const capacityBytes = Math.min(FIRST_SEGMENT_BYTES * 2 ** number, LARGEST_SEGMENT_BYTES);
-    await this.folder.create(key, Buffer.alloc(capacityBytes));
+    await this.folder.create(key, ZEROS.subarray(0, capacityBytes));
     return { number, file: this.folder.openFile(key, 'write'), capacityBytes, usedBytes: 0 };
   }
 }

@@ -117,7 +117,7 @@ describe('leases', () => {
       await runtime.advance(LEASE_MS / 10);
       expect(shard.ledger.leaseHeld()).toBe(true);
     }
-    expect(node.link.requests).toHaveLength(20);
+    expect(node.link.requests).toHaveLength(1 + 20);
   });
 
   test('let reads through on a store that takes longer to answer than a lease lasts', async () => {
@@ -172,14 +172,18 @@ describe('damage', () => {
     const cluster = new Cluster();
     const node = cluster.node();
     const shards = await cluster.runtime.finish(Promise.all([node.claim('one'), node.claim('two')]));
-    for (const item of ['a', 'b', 'c']) await cluster.runtime.finish(Promise.all(shards.map((shard) => shard.add(item))));
+    for (const item of ['a', 'b', 'c'])
+      await cluster.runtime.finish(Promise.all(shards.map((shard) => shard.add(item))));
     return { cluster, key: slotKey(node.log.id, 1) };
   }
 
   test('to a section stops its shard alone, and names the object', async () => {
     const { cluster, key } = await twoShardsInThreeSlots();
     await cluster.damage(key, (bytes) => bytes.write('x', bytes.length - 1));
-    await expect(cluster.recovered('two')).rejects.toMatchObject({ kind: 'corrupt', message: expect.stringContaining(key) });
+    await expect(cluster.recovered('two')).rejects.toMatchObject({
+      kind: 'corrupt',
+      message: expect.stringContaining(key),
+    });
     expect(await cluster.recovered('one')).toEqual(['a', 'b', 'c']);
   });
 

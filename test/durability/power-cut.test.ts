@@ -87,7 +87,10 @@ class History {
     const burst = (): Promise<unknown> => Promise.all(Array.from({ length: 8 }, write));
     const record = (): Promise<void> => {
       const entry = this.nextItem();
-      return this.journal.sent(entry, journal.append(() => entry));
+      return this.journal.sent(
+        entry,
+        journal.append(() => entry),
+      );
     };
     const steps = [write, write, write, burst, burst, record, record, () => Promise.all([burst(), flush(), burst()])];
     for (let left = runtime.below(30); left > 0; left--) await steps[runtime.below(steps.length)]();
@@ -126,7 +129,9 @@ describe('the folder store on a disk that loses what was not synced', () => {
     const sites = [...(await playAll())];
     expect(sites.map((site) => site.split(':')[0]).sort()).toEqual(syncCallsInSource().sort());
     for (const site of sites) {
-      await expect(playAll(site), `without the sync at ${site}`).rejects.toThrow(/to deeply equal|is damaged|is missing|JSON/);
+      await expect(playAll(site), `without the sync at ${site}`).rejects.toThrow(
+        /to deeply equal|is damaged|is missing|JSON/,
+      );
     }
   });
 });

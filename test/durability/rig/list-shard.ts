@@ -80,6 +80,7 @@ export class ListShard {
 }
 
 async function upload(storage: Storage, key: string, items: readonly string[]): Promise<SSTableName> {
-  if ((await storage.objects.create(key, Buffer.from(JSON.stringify(items)))) !== 'mine') throw new Error(`${key} is taken`);
+  if ((await storage.objects.create(key, Buffer.from(JSON.stringify(items)))) !== 'mine')
+    throw new Error(`${key} is taken`);
   return { key };
 }

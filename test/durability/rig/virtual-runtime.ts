@@ -64,7 +64,8 @@ export class VirtualRuntime implements Runtime {
   async finish<Result>(work: Promise<Result>): Promise<Result> {
     const watched = watch(work);
     for (await this.settle(); watched.state === 'pending'; await this.settle()) {
-      if (!this.fireNextTimer(Number.POSITIVE_INFINITY)) throw new Error('The work waits for something that never comes');
+      if (!this.fireNextTimer(Number.POSITIVE_INFINITY))
+        throw new Error('The work waits for something that never comes');
     }
     return work;
   }
