@@ -1,10 +1,10 @@
 import { invalid, unknownName } from '../errors.ts';
 import type { QualifiedName, TypeAst } from '../syntax/ast.ts';
 import { printName, printType } from '../syntax/print.ts';
-import { freeze } from '../types/traits.ts';
 import { type CqlType, isMultiCell, NATIVE, type UserType } from '../types/type.ts';
 import { typeNamed } from './lookup.ts';
 import type { Keyspace } from './model.ts';
+import { embedded } from './user-types.ts';
 
 const MAX_DIMENSIONS = 2 ** 31 - 1;
 
@@ -41,13 +41,10 @@ function resolve(ast: TypeAst, keyspace: Keyspace | null, frozen: boolean): CqlT
       }
       return { kind: 'vector', element: inner(ast.element), dimensions: ast.dimensions };
     case 'frozen':
-      if (ast.inner.kind === 'native') {
-        throw invalid(`Only collections, tuples and user types can be frozen; write ${ast.inner.name} alone`);
-      }
       return resolve(ast.inner, keyspace, true);
     case 'udt': {
       const type = userType(ast.name, keyspace);
-      return frozen ? freeze(type) : type;
+      return frozen ? embedded(type, true) : type;
     }
   }
 }

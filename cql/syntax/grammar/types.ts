@@ -35,7 +35,12 @@ export function type(cursor: Cursor): TypeAst {
 function parameterizedType(cursor: Cursor): TypeAst {
   if (cursor.phrase('LIST', '<')) return { kind: 'list', element: type(cursor) };
   if (cursor.phrase('SET', '<')) return { kind: 'set', element: type(cursor) };
-  if (cursor.phrase('FROZEN', '<')) return { kind: 'frozen', inner: type(cursor) };
+  if (cursor.phrase('FROZEN', '<')) {
+    const start = cursor.start;
+    const inner = type(cursor);
+    if (inner.kind !== 'native') return { kind: 'frozen', inner };
+    throw cursor.syntaxError(`only collections, tuples and user types can be frozen; write ${inner.name} alone`, start);
+  }
   if (cursor.phrase('TUPLE', '<')) return { kind: 'tuple', elements: cursor.separated(',', type) };
   if (cursor.phrase('MAP', '<')) {
     const key = type(cursor);
