@@ -61,7 +61,13 @@ export function planSchemaChange(
   if (edit === null) return unchanged;
   const { keyspace, event, warnings = [] } = edit;
   const events = event === null ? [] : [event, ...consequences(event, before ?? keyspace, keyspace)];
-  return { keyspaceName, outcome: 'changed', keyspace: { ...keyspace, version: keyspace.version + 1 }, events, warnings };
+  return {
+    keyspaceName,
+    outcome: 'changed',
+    keyspace: { ...keyspace, version: keyspace.version + 1 },
+    events,
+    warnings,
+  };
 }
 
 function editObjects(
@@ -72,7 +78,8 @@ function editObjects(
 ): Edit {
   if (statement.kind === 'create_index') return createIndex(statement, findTable(statement.table, context), keyspace);
   const { name } = statement.name;
-  const absent = (what: string): null => missing(what, keyspace.name, name, 'ifExists' in statement && statement.ifExists);
+  const absent = (what: string): null =>
+    missing(what, keyspace.name, name, 'ifExists' in statement && statement.ifExists);
   const table = tableNamed(keyspace, name);
   const type = typeNamed(keyspace, name);
   switch (statement.kind) {
@@ -111,6 +118,8 @@ function consequences(subject: SchemaEvent, before: Keyspace, after: Keyspace): 
   if (subject.change !== 'UPDATED') return [];
   return [
     ...after.types.filter((type, index) => type !== before.types[index]).map((type) => typeEvent('UPDATED', type)),
-    ...after.tables.filter((table, index) => table !== before.tables[index]).map((table) => tableEvent('UPDATED', table)),
+    ...after.tables
+      .filter((table, index) => table !== before.tables[index])
+      .map((table) => tableEvent('UPDATED', table)),
   ].filter(({ target, name }) => target !== subject.target || name !== subject.name);
 }

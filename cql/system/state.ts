@@ -1,6 +1,7 @@
 import type { Keyspace, Schema } from '../schema/model.ts';
 
 export const RELEASE_VERSION = '5.0.0';
+export const CQL_VERSION = '3.4.7';
 export const DEFAULT_DATACENTER = 'datacenter1';
 export const RACK = 'rack1';
 

@@ -38,7 +38,10 @@ function applyChange(change: TableChange, table: Table, keyspace: Keyspace, envi
       return renameColumns(change, table);
     case 'mask': {
       const [masked] = namedColumns([change.column], table, change.ifExists);
-      const withMask = (column: Column): Column => ({ ...column, mask: defineMask(change.mask, column.type, keyspace) });
+      const withMask = (column: Column): Column => ({
+        ...column,
+        mask: defineMask(change.mask, column.type, keyspace),
+      });
       return { ...table, columns: table.columns.map((column) => (column === masked ? withMask(column) : column)) };
     }
     case 'options':
@@ -76,7 +79,8 @@ function addColumns(change: Change<'add'>, table: Table, keyspace: Keyspace): Ta
 /** Cells of the dropped column may still be stored, and those with a later timestamp show again. */
 function checkAddedAgain(column: Column, earlier: Column): void {
   const name = quoteIdentifier(column.name);
-  if (earlier.type.kind === 'counter') throw invalid(`Counter ${name} was dropped and cannot return; choose another name`);
+  if (earlier.type.kind === 'counter')
+    throw invalid(`Counter ${name} was dropped and cannot return; choose another name`);
   if (earlier.kind !== column.kind || !storedAlike(earlier.type, column.type)) {
     const was = `${earlier.kind} and of type ${typeName(earlier.type)}`;
     throw invalid(`Column ${name} was ${was} when it was dropped; add it as that, or choose another name`);
@@ -98,7 +102,8 @@ function withoutUserTypes(type: CqlType): CqlType {
 
 function dropColumns(change: Change<'drop'>, table: Table, keyspace: Keyspace, environment: Environment): Table {
   // The clock counts milliseconds, and a write earlier in this one may have any of its microseconds.
-  const timestamp = change.timestamp === null ? BigInt(environment.wallMs()) * 1000n + 999n : timestampOf(change.timestamp.text);
+  const timestamp =
+    change.timestamp === null ? BigInt(environment.wallMs()) * 1000n + 999n : timestampOf(change.timestamp.text);
   const columns = new Set(table.columns);
   const dropped = new Map<string, DroppedColumn>(table.droppedColumns.map((drop) => [drop.column.name, drop]));
   for (const column of namedColumns(change.columns, table, change.ifExists)) {
@@ -127,7 +132,8 @@ function checkDroppable(column: Column, table: Table, keyspace: Keyspace): void 
   if (column.type.kind === 'udt' && !column.type.frozen) throw invalid(`${refused}, since its user type is not frozen`);
   checkNotIndexed(column, table);
   const views = viewsOf(keyspace, table);
-  if (views.length > 0) throw invalid(`${refused} while the table has materialized views; first drop ${listNames(views)}`);
+  if (views.length > 0)
+    throw invalid(`${refused} while the table has materialized views; first drop ${listNames(views)}`);
 }
 
 function checkNotIndexed(column: Column, table: Table): void {
@@ -143,12 +149,16 @@ function renameColumns(change: Change<'rename'>, table: Table): Table {
   for (const { from, to } of change.renames) {
     const [column] = namedColumns([from], table, change.ifExists);
     if (column === undefined) continue;
-    if (!isKey(column)) throw invalid(`Only key columns can be renamed; add a column in place of ${quoteIdentifier(from)}`);
+    if (!isKey(column))
+      throw invalid(`Only key columns can be renamed; add a column in place of ${quoteIdentifier(from)}`);
     if (taken.has(to)) throw invalid(`Column ${quoteIdentifier(to)} already exists; choose another name`);
     checkFreeName(to, 'a column');
     checkNotIndexed(column, table);
     taken.add(to);
     newNames.set(column, to);
   }
-  return { ...table, columns: table.columns.map((column) => ({ ...column, name: newNames.get(column) ?? column.name })) };
+  return {
+    ...table,
+    columns: table.columns.map((column) => ({ ...column, name: newNames.get(column) ?? column.name })),
+  };
 }

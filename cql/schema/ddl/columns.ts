@@ -67,7 +67,8 @@ export function arrange(columns: readonly Column[], { primaryKeys, clusteringOrd
   const unplaced = new Map(columns.map((column) => [column.name, column]));
   const place = (name: string, kind: Column['kind'], position: number): Column => {
     const column = unplaced.get(name);
-    if (column === undefined) throw invalid(`PRIMARY KEY names ${quoteIdentifier(name)}, which is not among the columns`);
+    if (column === undefined)
+      throw invalid(`PRIMARY KEY names ${quoteIdentifier(name)}, which is not among the columns`);
     checkKeyColumn(column);
     unplaced.delete(name);
     const descending = kind === 'clustering' && (clusteringOrder[position]?.descending ?? column.descending);

@@ -44,11 +44,17 @@ export function createIndex(statement: CreateIndex, table: Table, keyspace: Keys
 
   const column = findColumn(table, statement.targets[0].column);
   const target = checkTarget(statement.targets[0], column, table);
-  const options = statement.using === null || kind === 'secondary' ? {} : attachedOptions(statement.using, given, column, target);
-  const twin = table.indexes.find((index) => index.columnId === column.id && index.target === target && index.kind === kind);
+  const options =
+    statement.using === null || kind === 'secondary' ? {} : attachedOptions(statement.using, given, column, target);
+  const twin = table.indexes.find(
+    (index) => index.columnId === column.id && index.target === target && index.kind === kind,
+  );
   if (twin !== undefined) {
-    if (statement.ifNotExists && sameData({ ...twin.options, class_name: '' }, { ...options, class_name: '' })) return null;
-    throw invalid(`Index ${twin.name} already covers ${quoteIdentifier(column.name)} in this way; use it, or drop it first`);
+    if (statement.ifNotExists && sameData({ ...twin.options, class_name: '' }, { ...options, class_name: '' }))
+      return null;
+    throw invalid(
+      `Index ${twin.name} already covers ${quoteIdentifier(column.name)} in this way; use it, or drop it first`,
+    );
   }
   if (givenName !== undefined) checkPlainName(givenName, 'an index', MAX_TABLE_NAME_LENGTH, 'config_error');
   const name = givenName ?? freeName(table, column, keyspace);

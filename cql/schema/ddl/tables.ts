@@ -2,9 +2,7 @@ import { CqlError, invalid } from '../../errors.ts';
 import type { Environment } from '../../plan/plan.ts';
 import type { CreateTable, Properties } from '../../syntax/ast.ts';
 import { quoteIdentifier } from '../../types/name.ts';
-import { formatValue } from '../../types/text.ts';
-import { NATIVE } from '../../types/type.ts';
-import { randomUuid } from '../../types/uuid.ts';
+import { formatUuid } from '../../types/uuid.ts';
 import { fullName, tableNamed, viewsOf } from '../lookup.ts';
 import type { Keyspace, Table } from '../model.ts';
 import { checkPlainName, firstRepeated, MAX_TABLE_NAME_LENGTH } from '../names.ts';
@@ -68,7 +66,7 @@ export function checkTable(table: Table): void {
 
 export function tableUuid(properties: Properties, keyspace: Keyspace, environment: Environment): string {
   const given = properties.get('id');
-  if (given === undefined) return formatValue(NATIVE.uuid, randomUuid(environment));
+  if (given === undefined) return formatUuid(randomUuid(environment));
   const uuid = asText(given, 'id').toLowerCase();
   if (!/^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/.test(uuid)) throw misconfigured(`Option id is a UUID, not '${uuid}'`);
   const owner = keyspace.tables.find((table) => table.uuid === uuid);
@@ -80,6 +78,14 @@ export function withOptions(table: Table, properties: Properties): Table {
   const options = alteredOptions(table.options, properties);
   if (properties.has('id')) throw misconfigured('The id of a table cannot change');
   return { ...table, options };
+}
+
+function randomUuid(environment: Environment): Uint8Array {
+  const uuid = new Uint8Array(16);
+  environment.fillRandom(uuid);
+  uuid[6] = (uuid[6] & 0x0f) | 0x40;
+  uuid[8] = (uuid[8] & 0x3f) | 0x80;
+  return uuid;
 }
 
 export function dropTable(table: Table, keyspace: Keyspace): Edit {

@@ -104,7 +104,9 @@ function checkStoredLiterals(table: Table, keyspace: Keyspace): void {
     if (table.view && base) planViewFilter(base, parseWhere(table.view.where), keyspace);
   } catch (error) {
     if (!(error instanceof CqlError)) throw error;
-    throw invalid(`A mask or the filter of ${table.name} depends on the type as it is; drop that first (${error.message})`);
+    throw invalid(
+      `A mask or the filter of ${table.name} depends on the type as it is; drop that first (${error.message})`,
+    );
   }
 }
 

@@ -114,6 +114,8 @@ export function followBase(table: Table, base: Table): Table {
   const rename = (name: string): string => newNames.get(name) ?? name;
   const renamed = (subject: RelationSubject): RelationSubject =>
     'names' in subject ? { ...subject, names: subject.names.map(rename) } : { ...subject, name: rename(subject.name) };
-  const where = parseWhere(table.view.where).map((relation) => ({ ...relation, subject: renamed(relation.subject) }) as Relation);
+  const where = parseWhere(table.view.where).map(
+    (relation) => ({ ...relation, subject: renamed(relation.subject) }) as Relation,
+  );
   return { ...table, columns: inSelectOrder([...own.values()]), view: { ...table.view, where: printRelations(where) } };
 }

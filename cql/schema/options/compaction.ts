@@ -17,7 +17,10 @@ const PACKAGE = 'org.apache.cassandra.db.compaction';
 
 const NOT_NEGATIVE = numberRule('a number that is not negative', (value) => value >= 0);
 const SIZE = patternRule("a size, such as '100MiB'", /^\d+(\.\d+)? ?([kKMGTP]i?)?B$/);
-const SCALING = patternRule("a list such as 'T4, L10, N'", /^ *(N|[LT]\d+|[+-]?\d+)( *, *(N|[LT]\d+|[+-]?\d+)){0,99} *$/);
+const SCALING = patternRule(
+  "a list such as 'T4, L10, N'",
+  /^ *(N|[LT]\d+|[+-]?\d+)( *, *(N|[LT]\d+|[+-]?\d+)){0,99} *$/,
+);
 
 const EVERY_STRATEGY: Rules = {
   enabled: BOOLEAN_RULE,

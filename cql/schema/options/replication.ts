@@ -39,5 +39,7 @@ export function replicationOf(given: ReadonlyMap<string, string>, previous: Sett
 export function replicationWarnings(replication: Settings): string[] {
   const datacenters = Object.keys(replication).length - 1;
   if (datacenters < 2) return [];
-  return [`Replication names ${datacenters} datacenters, but the data lives in one bucket, which does its own replicating`];
+  return [
+    `Replication names ${datacenters} datacenters, but the data lives in one bucket, which does its own replicating`,
+  ];
 }
