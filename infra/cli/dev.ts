@@ -35,10 +35,14 @@ export async function runDev({ data, store = join(data, 'store'), ...settings }:
   console.log(banner(database, settings.host, data, store));
 
   const superseded = await Promise.race([stopRequested.then(() => false), database.superseded.then(() => true)]);
-  await database.close();
   if (superseded) {
+    await database.close().catch(onError);
     throw new OperatorError(`Another process took over ${store}, so this one has stopped. Run one at a time on a store.`);
   }
+  await database.close().catch((cause) => {
+    onError(cause);
+    throw new OperatorError('Stopped without a full flush. The next start recovers every acknowledged write.', { cause });
+  });
   console.log('EbbDB has stopped.');
   process.exit(0);
 }

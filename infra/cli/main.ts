@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { DEFAULT_DATACENTER } from '../../cql/system/state.ts';
 import manifest from '../../package.json' with { type: 'json' };
 import { OperatorError } from '../process/operator-error.ts';
 import { maintain, showStatus, showUsage } from './clients.ts';
@@ -21,7 +22,7 @@ program
   .addOption(portSetting('--cql-port <port>', 'CQL with no password', 9042))
   .addOption(portSetting('--cql-auth-port <port>', 'CQL with a token', 9142))
   .addOption(setting('--shards <count>', 'shards of a new keyspace').argParser(wholeNumber(1, MAX_SHARDS)).default(1))
-  .addOption(setting('--datacenter <name>', 'the datacenter that drivers are told of').default('datacenter1'))
+  .addOption(setting('--datacenter <name>', 'the datacenter that drivers are told of').default(DEFAULT_DATACENTER))
   .action(async (settings: DevSettings) => {
     // Loaded only here, so that the other commands start at once.
     const { runDev } = await import('./dev.ts');

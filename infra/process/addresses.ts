@@ -4,6 +4,11 @@ export function isLoopback(host: string): boolean {
   return host === 'localhost' || host === '::1' || (isIPv4(host) && host.startsWith('127.'));
 }
 
+/** Opening the ports that ask for a token never opens the one that does not. */
+export function defaultPasswordlessHost(host: string): string {
+  return isLoopback(host) ? host : '127.0.0.1';
+}
+
 export function hostAndPort(host: string, port: number): string {
   return isIPv6(host) ? `[${host}]:${port}` : `${host}:${port}`;
 }

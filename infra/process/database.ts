@@ -13,12 +13,10 @@ import manifest from '../../package.json' with { type: 'json' };
 import type { Runtime } from '../../storage/runtime/runtime.ts';
 import { openStore, type Storage } from '../../storage/store/open-store.ts';
 import { uniqueId } from '../../storage/store/unique-id.ts';
-import { hostAndPort, isLoopback, reachable } from './addresses.ts';
+import { defaultPasswordlessHost, hostAndPort, reachable } from './addresses.ts';
 import { listenHttp } from './http-server.ts';
 import { bindFailure, startFailure } from './start-failures.ts';
 import { systemRuntime } from './system-runtime.ts';
-
-const LOOPBACK = '127.0.0.1';
 
 export interface DatabaseOptions {
   /** Holds only what can be rebuilt from the store. */
@@ -80,7 +78,7 @@ export async function startDatabase(options: DatabaseOptions): Promise<Database>
 
 async function assemble(options: DatabaseOptions, running: Running): Promise<Database> {
   const { dataFolder, store, runtime = systemRuntime, host, shards, datacenter, onError } = options;
-  const { passwordlessHost = isLoopback(host) ? host : LOOPBACK } = options;
+  const { passwordlessHost = defaultPasswordlessHost(host) } = options;
 
   const http = await listenHttp(host, options.httpPort, onError).catch(bindFailure('--http-port', '--host'));
   running.doors.push(http);
