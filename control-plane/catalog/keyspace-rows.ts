@@ -62,7 +62,8 @@ type SchemaObjects = Map<string, Table | UserType>;
 function objectRows(keyspaceId: string, before: SchemaObjects, after: SchemaObjects, timeMs: number): ObjectRow[] {
   const rows: ObjectRow[] = [];
   for (const [key, definition] of after) {
-    if (before.get(key) !== definition) rows.push({ keyspaceId, key, name: definition.name, definition, droppedAtMs: null });
+    if (before.get(key) !== definition)
+      rows.push({ keyspaceId, key, name: definition.name, definition, droppedAtMs: null });
   }
   for (const [key, { name }] of before) {
     if (!after.has(key)) rows.push({ keyspaceId, key, name, definition: null, droppedAtMs: timeMs });

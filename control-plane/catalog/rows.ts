@@ -1,5 +1,15 @@
 import type { IndexedJournal, Rows } from '../index/indexed-journal.ts';
-import { keyspaces, logs, nodes, schemaObjects, shards, signingKeys, stores, tenants, tokens } from '../index/tables.ts';
+import {
+  keyspaces,
+  logs,
+  nodes,
+  schemaObjects,
+  shards,
+  signingKeys,
+  stores,
+  tenants,
+  tokens,
+} from '../index/tables.ts';
 
 /** The tables that `catalog/N` fills. */
 export const CATALOG_TABLES = { stores, tenants, signingKeys, tokens, keyspaces, schemaObjects, shards, nodes, logs };

@@ -113,7 +113,10 @@ export class Meter {
       const place = and(eq(usageHours.tenant, tenant), eq(usageHours.startMs, startMs), eq(usageHours.keyspaceId, id));
       return this.added(this.index.select().from(usageHours).where(place).get(), counter, startMs, [batch]);
     });
-    return { usageHours: hours, shardSizes: [...sizesByShard].map(([shardId, storedBytes]) => ({ shardId, storedBytes })) };
+    return {
+      usageHours: hours,
+      shardSizes: [...sizesByShard].map(([shardId, storedBytes]) => ({ shardId, storedBytes })),
+    };
   }
 
   private added(before: HourRow | undefined, counter: Counter, startMs: number, batches: readonly Batch[]): HourRow {

@@ -59,7 +59,8 @@ export class SystemTables {
   private scan(session: Session, scan: Scan, visitor: RowVisitor): Eventually<void> {
     const { table, partitions } = scan;
     const keys = 'from' in partitions ? null : partitions.map(({ key }) => key);
-    const visit = (rows: ReturnType<typeof systemRows>): Eventually<void> => literalSource(table, rows).scan(scan, visitor);
+    const visit = (rows: ReturnType<typeof systemRows>): Eventually<void> =>
+      literalSource(table, rows).scan(scan, visitor);
 
     const wanted: PlacedKeyspace[] = [];
     const noteWanted = ({ name }: Keyspace): SizeEstimate[] => {

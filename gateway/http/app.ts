@@ -31,16 +31,24 @@ export function createHttpApp(options: HttpOptions): (request: Request) => Respo
   addAdminRoutes(api, options.controlPlane);
 
   api.forAnyone(
-    { method: 'get', path: '/healthz', summary: 'Whether the server is ready', reply: z.object({ status: z.string() }) },
+    {
+      method: 'get',
+      path: '/healthz',
+      summary: 'Whether the server is ready',
+      reply: z.object({ status: z.string() }),
+    },
     (context) => context.json({ status: 'ok' }),
   );
 
   let document: string | undefined;
-  api.forAnyone({ method: 'get', path: '/openapi.json', summary: 'This document', reply: z.looseObject({}) }, (context) => {
-    const info = { title: 'EbbDB', version: options.version };
-    document ??= JSON.stringify(api.app.getOpenAPI31Document({ openapi: '3.1.0', info }));
-    return context.body(document, 200, { 'content-type': 'application/json' });
-  });
+  api.forAnyone(
+    { method: 'get', path: '/openapi.json', summary: 'This document', reply: z.looseObject({}) },
+    (context) => {
+      const info = { title: 'EbbDB', version: options.version };
+      document ??= JSON.stringify(api.app.getOpenAPI31Document({ openapi: '3.1.0', info }));
+      return context.body(document, 200, { 'content-type': 'application/json' });
+    },
+  );
 
   return api.app.fetch;
 }

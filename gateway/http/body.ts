@@ -74,7 +74,10 @@ function textOf(bytes: ArrayBuffer | Uint8Array): string {
   try {
     return utf8.decode(bytes);
   } catch {
-    throw new RequestError('invalid_json', 'The body is not valid UTF-8. Encode it as UTF-8, and blobs as "0x" and hex.');
+    throw new RequestError(
+      'invalid_json',
+      'The body is not valid UTF-8. Encode it as UTF-8, and blobs as "0x" and hex.',
+    );
   }
 }
 

@@ -44,7 +44,8 @@ function inMarkerOrder(variables: readonly ColumnSpec[], params: Map<string, Jso
   const byName = new Map<string, Json>();
   for (const [key, value] of params) {
     const name = names.has(key) ? key : key.toLowerCase();
-    if (!names.has(name)) throw invalid(`"params" has "${key}", but no bind marker has that name. Remove or rename it.`);
+    if (!names.has(name))
+      throw invalid(`"params" has "${key}", but no bind marker has that name. Remove or rename it.`);
     if (byName.has(name)) throw invalid(`"params" gives the bind marker :${name} two values. Remove one.`);
     byName.set(name, value);
   }

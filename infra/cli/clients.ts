@@ -57,7 +57,9 @@ async function call<Reply>(settings: ClientSettings, method: string, path: strin
   });
   const reply = (await response.json().catch(() => null)) as (Reply & { error?: { message?: string } }) | null;
   if (response.ok && reply !== null) return reply;
-  throw new OperatorError(reply?.error?.message ?? `${url} answered ${response.status}, and not as EbbDB. Check --url.`);
+  throw new OperatorError(
+    reply?.error?.message ?? `${url} answered ${response.status}, and not as EbbDB. Check --url.`,
+  );
 }
 
 /** The token in dev.json is sent only to the server in dev.json. */

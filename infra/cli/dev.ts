@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { type Database, type DatabaseOptions, startDatabase } from '../process/database.ts';
 import { hostAndPort, isLoopback } from '../process/addresses.ts';
+import { type Database, type DatabaseOptions, startDatabase } from '../process/database.ts';
 import { createLog } from '../process/log.ts';
 import { OperatorError } from '../process/operator-error.ts';
 import { devFilePath, writeDevFile } from './dev-file.ts';
@@ -37,11 +37,15 @@ export async function runDev({ data, store = join(data, 'store'), ...settings }:
   const superseded = await Promise.race([stopRequested.then(() => false), database.superseded.then(() => true)]);
   if (superseded) {
     await database.close().catch(onError);
-    throw new OperatorError(`Another process took over ${store}, so this one has stopped. Run one at a time on a store.`);
+    throw new OperatorError(
+      `Another process took over ${store}, so this one has stopped. Run one at a time on a store.`,
+    );
   }
   await database.close().catch((cause) => {
     onError(cause);
-    throw new OperatorError('Stopped without a full flush. The next start recovers every acknowledged write.', { cause });
+    throw new OperatorError('Stopped without a full flush. The next start recovers every acknowledged write.', {
+      cause,
+    });
   });
   console.log('EbbDB has stopped.');
   process.exit(0);

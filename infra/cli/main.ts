@@ -17,7 +17,9 @@ program
   .addOption(dataSetting())
   .addOption(setting('--store <url>', 'a folder or s3://bucket/prefix (default: "store" in the data folder)'))
   .addOption(setting('--host <address>', 'where the ports that ask for a token listen').default('127.0.0.1'))
-  .addOption(setting('--passwordless-host <address>', 'where the CQL port with no password listens (default: loopback)'))
+  .addOption(
+    setting('--passwordless-host <address>', 'where the CQL port with no password listens (default: loopback)'),
+  )
   .addOption(portSetting('--http-port <port>', 'the HTTP API', 8080))
   .addOption(portSetting('--cql-port <port>', 'CQL with no password', 9042))
   .addOption(portSetting('--cql-auth-port <port>', 'CQL with a token', 9142))

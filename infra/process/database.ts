@@ -115,7 +115,16 @@ async function assemble(options: DatabaseOptions, running: Running): Promise<Dat
   const nativeAddress = { address, port: cqlAuth.port };
   const { version } = manifest;
   http.serve(
-    createHttpApp({ coordinator, verifier, controlPlane, compute, environment: runtime, nativeAddress, version, onError }),
+    createHttpApp({
+      coordinator,
+      verifier,
+      controlPlane,
+      compute,
+      environment: runtime,
+      nativeAddress,
+      version,
+      onError,
+    }),
   );
 
   return {

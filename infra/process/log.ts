@@ -4,7 +4,10 @@ const MAX_CAUSES = 5;
 
 /** JSON lines. Log an error as `{ err }`. */
 export function createLog(destination: DestinationStream): Logger {
-  return pino({ timestamp: pino.stdTimeFunctions.isoTime, serializers: { err: (error) => described(error, 0) } }, destination);
+  return pino(
+    { timestamp: pino.stdTimeFunctions.isoTime, serializers: { err: (error) => described(error, 0) } },
+    destination,
+  );
 }
 
 /** Only these fields: an S3 error's others can repeat the signed request, session token included. */

@@ -25,7 +25,10 @@ export function startFailure(cause: unknown): unknown {
   if (cause instanceof StorageError) {
     const message = cause.message.replaceAll(/\s+/g, ' ');
     const advice = 'Check --store, and for a bucket that it exists and that the AWS_* variables are right.';
-    return new OperatorError(message.endsWith('.') && !cause.cause ? message : `${message.replace(/\.$/, '')}. ${advice}`, { cause });
+    return new OperatorError(
+      message.endsWith('.') && !cause.cause ? message : `${message.replace(/\.$/, '')}. ${advice}`,
+      { cause },
+    );
   }
   if (cause instanceof Error && 'syscall' in cause) {
     return new OperatorError(`${cause.message}. Give --data a folder that you can write to.`, { cause });

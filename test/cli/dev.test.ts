@@ -57,9 +57,16 @@ describe('ebbdb dev', () => {
     const dataDir = newFolder();
     const first = await start({ dataDir });
     await createShop(first);
-    const taken = { 'http-port': new URL(first.url).port, 'cql-port': first.cqlPort, 'cql-auth-port': first.cqlAuthPort };
+    const taken = {
+      'http-port': new URL(first.url).port,
+      'cql-port': first.cqlPort,
+      'cql-auth-port': first.cqlAuthPort,
+    };
     for (const [flag, port] of Object.entries(taken)) {
-      await expectRefusal(['dev', '--data', dataDir, `--${flag}`, `${port}`], new RegExp(`:${port} is taken.*--${flag}`));
+      await expectRefusal(
+        ['dev', '--data', dataDir, `--${flag}`, `${port}`],
+        new RegExp(`:${port} is taken.*--${flag}`),
+      );
     }
     await first.query('INSERT INTO shop.items (k) VALUES (2)');
     await first.query('ALTER TABLE shop.items ADD v int');

@@ -32,10 +32,10 @@ async function twoGateways(): Promise<Gateway[]> {
   const { storage } = site;
   const compute = new ComputeNode({ id: 'node', storage, runtime: systemRuntime, catalog, onError: site.onError });
   onTestFinished(async () => {
- await compute.close();
- await catalog.close();
- expect(site.errors).toEqual([]);
-});
+    await compute.close();
+    await catalog.close();
+    expect(site.errors).toEqual([]);
+  });
   const cluster = { datacenter: 'datacenter1', traces: { of: () => [] } };
   const gateways = [catalog, await site.open()].map(
     (controlPlane) => new Gateway({ controlPlane, compute, environment: systemRuntime, cluster }),

@@ -37,11 +37,17 @@ it.each([
   ['a negative page size', '{"cql": "", "pageSize": -1}', 'invalid_request', /"pageSize"/],
   ['a mangled page state', '{"cql": "", "pageState": "a b"}', 'invalid_request', /previous page/],
 ])('refuses a body of %s', async (_name, body, code, message) => {
-  expect(await send('POST', '/v1/cql', body)).toMatchObject({ status: 400, code, message: expect.stringMatching(message) });
+  expect(await send('POST', '/v1/cql', body)).toMatchObject({
+    status: 400,
+    code,
+    message: expect.stringMatching(message),
+  });
 });
 
 it('says where a syntax error is', async () => {
-  expect(await send('POST', '/v1/cql', '{"cql": "SELECT *\\nFORM t"}')).toMatchObject({ position: { line: 2, column: 1 } });
+  expect(await send('POST', '/v1/cql', '{"cql": "SELECT *\\nFORM t"}')).toMatchObject({
+    position: { line: 2, column: 1 },
+  });
 });
 
 it('reads a body of unknown length, up to the limit', async () => {

@@ -37,7 +37,11 @@ describe('POST /v1/cql', () => {
     await database.query('CREATE TABLE shop.numbers (k bigint PRIMARY KEY, v varint, d decimal, l list<bigint>)');
     const [k, v, d] = ['9007199254740993', '123456789012345678901234567890', '0.10000000000000000000010'];
     const body = `{"cql": "INSERT INTO shop.numbers (k, v, d, l) VALUES (?, ?, ?, ?)", "params": [${k}, ${v}, ${d}, [${k}]]}`;
-    await fetch(`${database.url}/v1/cql`, { method: 'POST', headers: { authorization: `Bearer ${database.token}` }, body });
+    await fetch(`${database.url}/v1/cql`, {
+      method: 'POST',
+      headers: { authorization: `Bearer ${database.token}` },
+      body,
+    });
     expect((await database.query('SELECT * FROM shop.numbers WHERE k = ?', [k])).rows).toEqual([{ k, v, d, l: [k] }]);
   });
 
@@ -56,7 +60,11 @@ describe('POST /v1/cql', () => {
     [{ key: 1, KEY: 2 }, /two values/],
   ])('refuses the params %j', async (params, message) => {
     const reply = database.query('SELECT * FROM shop.items WHERE k = :key', params);
-    await expect(reply).rejects.toMatchObject({ status: 400, code: 'invalid_query', message: expect.stringMatching(message) });
+    await expect(reply).rejects.toMatchObject({
+      status: 400,
+      code: 'invalid_query',
+      message: expect.stringMatching(message),
+    });
   });
 
   it('pages', async () => {
@@ -64,12 +72,17 @@ describe('POST /v1/cql', () => {
     const pages = [];
     let pageState: string | null = null;
     do {
-      const reply: CqlReply = await database.query('SELECT c FROM shop.items WHERE k = 3', [], { pageSize: 2, pageState });
+      const reply: CqlReply = await database.query('SELECT c FROM shop.items WHERE k = 3', [], {
+        pageSize: 2,
+        pageState,
+      });
       pages.push(reply.rows.map(({ c }) => c));
       pageState = reply.pageState;
     } while (pageState !== null);
     expect(pages).toEqual([[0, 1], [2, 3], [4]]);
-    await expect(database.query('SELECT c FROM shop.items', [], { pageState: 'AAAA' })).rejects.toMatchObject({ status: 400 });
+    await expect(database.query('SELECT c FROM shop.items', [], { pageState: 'AAAA' })).rejects.toMatchObject({
+      status: 400,
+    });
   });
 
   it('warns that USE does not last', async () => {

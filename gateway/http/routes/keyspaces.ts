@@ -39,11 +39,14 @@ export function addKeyspaceRoutes(api: Api, controlPlane: ControlPlane, compute:
     const path = `/v1/keyspaces/{name}/${action}`;
     const params = z.object({ name: z.string() });
     const reply = z.object({ keyspace: z.string() });
-    api.forTenant({ method: 'post', path, summary: MAINTENANCE[action], params, reply }, async (context, { tenant }) => {
-      const { name } = context.req.param();
-      await retryStale(controlPlane, async () => compute[action](await keyspaceNamed(tenant, name)));
-      return context.json({ keyspace: name });
-    });
+    api.forTenant(
+      { method: 'post', path, summary: MAINTENANCE[action], params, reply },
+      async (context, { tenant }) => {
+        const { name } = context.req.param();
+        await retryStale(controlPlane, async () => compute[action](await keyspaceNamed(tenant, name)));
+        return context.json({ keyspace: name });
+      },
+    );
   }
 
   api.forTenant(
