@@ -46,6 +46,7 @@ export function read(world: World): Statement {
 function restrict(world: World, table: Table, where: Where, reach: Reach, distinct: boolean): boolean {
   const { random } = world;
   const free = (column: Column): boolean => !where.restricted.has(column.name) || world.errs();
+  const filterable = ({ type }: Column): boolean => type.kind !== 'udt' || type.frozen || world.errs();
   const narrowed = reach === 'index' ? random.pick<Reach>(['table', 'table', 'table', 'partitions', 'tokens']) : reach;
   if (narrowed === 'partitions') where.exactly(table.partitionKey, reach === 'index' ? 0.03 : 0.2);
   if (narrowed === 'tokens') where.tokenRange();
@@ -54,7 +55,7 @@ function restrict(world: World, table: Table, where: Where, reach: Reach, distin
   const lookups = reach === 'index' ? random.sample(table.indexes, 1, random.pick([1, 1, 2])) : [];
   for (const index of lookups) if (free(index.column)) where.indexed(index);
   const candidates = distinct ? partitionColumns(table) : allColumns(table);
-  const filters = random.sample(candidates.filter(free), 0, random.pick(reach === 'table' ? [1, 1, 2] : [0, 0, 1]));
+  const filters = random.sample(candidates.filter(free).filter(filterable), 0, random.pick(reach === 'table' ? [1, 1, 2] : [0, 0, 1]));
   for (const column of filters) where.filter(column);
   if (filters.length > 0 || (sliced && narrowed !== 'partitions')) return true;
   return reach === 'index' && random.chance(lookups.length > 1 ? 0.7 : 0.35);

@@ -12,12 +12,13 @@ export function selector(world: World, table: Table, columns: readonly Column[])
   const column = random.pick(columns);
   const { name, type } = column;
   const hasCells = table.values.includes(column) && !world.counters;
+  // Avoided: first-spelling-of-to-json.
+  if (random.chance(0.05)) return `${random.pick(['toJson', 'to_json'])}(${name}) AS j`;
   const text = random.weighted([
     [8, () => name],
     [hasCells && world.clientTimestamps && 2.5, () => `${random.pick(['writetime', 'maxwritetime'])}(${name})`],
     [hasCells && 2, () => `ttl(${name})`],
     [0.5, () => `token(${names(table.partitionKey)})`],
-    [1, () => `${random.pick(['toJson', 'to_json'])}(${name})`],
     [0.3, () => `${random.pick(['mask_null', 'mask_default', 'mask_hash'])}(${name})`],
     [0.3, () => `(${name}, ${random.pick(columns).name})`],
     [0.2, () => `[${name}, ${name}]`],

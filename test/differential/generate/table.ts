@@ -84,7 +84,9 @@ function indexTarget(random: Random, { type }: Column): IndexTarget {
 /** Adds an index to the table, and gives the statement that does the same. */
 export function addIndex(random: Random, table: Table, name: string, attached: boolean): string {
   const keys = table.partitionKey.length > 1 ? primaryKey(table) : table.clustering;
-  const column = random.pick(keys.length > 0 && random.chance(0.25) ? keys : table.values);
+  const pickColumn = (): Column => random.pick(keys.length > 0 && random.chance(0.25) ? keys : table.values);
+  const first = pickColumn();
+  const column = /duration|udt/.test(JSON.stringify(first.type)) ? pickColumn() : first;
   const target = indexTarget(random, column);
   table.indexes.push({ name, column, target, attached });
   const analysed = attached && isText(column.type) && random.chance(0.4);

@@ -55,7 +55,7 @@ export class World {
     const neighbour = written.length > 0 && random.chance(0.8) ? random.pick(written) : undefined;
     const shared = table.partitionKey.length + random.between(0, Math.max(0, table.clustering.length - 1));
     const entries = allColumns(table).map(({ name, type }, position): [string, Sample] => {
-      return [name, (position < shared && neighbour?.get(name)) || this.samples.of(type)];
+      return [name, (position < shared && neighbour?.get(name)) || this.filled(type)];
     });
     return new Map(entries);
   }
@@ -71,6 +71,12 @@ export class World {
   /** Mostly a value in use, and sometimes one between them. */
   valueOf(type: CqlType): Sample {
     return this.usually(this.random.chance(0.15) ? this.samples.fresh(type) : this.samples.of(type));
+  }
+
+  /** Seldom empty, which a partition key may not be. */
+  private filled(type: CqlType): Sample {
+    const sample = this.samples.of(type);
+    return sample.bytes?.length === 0 && this.random.chance(0.8) ? this.samples.fresh(type) : sample;
   }
 
   private usually(sample: Sample): Sample {
