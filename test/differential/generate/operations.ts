@@ -78,6 +78,9 @@ export function condition(world: World, draft: Draft, column: Column, row: Row):
     [2, () => `${name} ${random.pick(['<', '<=', '>', '>='])} ${draft.term(world.valueOf(type))}`],
     [1.5, () => `${name} IN ${draft.choices(random.sample([value, NULL, world.valueOf(type)], 0, 3))}`],
     [element && 2, () => `${name} CONTAINS ${draft.term(world.valueOf(element || type))}`],
-    [type.kind === 'map' && 1, () => `${name} CONTAINS KEY ${draft.term(world.valueOf('key' in type ? type.key : type))}`],
+    [
+      type.kind === 'map' && 1,
+      () => `${name} CONTAINS KEY ${draft.term(world.valueOf('key' in type ? type.key : type))}`,
+    ],
   ]);
 }

@@ -23,7 +23,8 @@ export function read(world: World): Statement {
   const grouped = !distinct && random.chance(0.12);
   const aggregated = grouped || random.chance(0.08);
   const ordered = table.clustering.length > 0 && random.chance(reach === 'partitions' ? 0.35 : 0.01);
-  const limit = (most: number): string => draft.optionalTerm(integerSample(world.errs() ? 0 : random.between(1, most), 4));
+  const limit = (most: number): string =>
+    draft.optionalTerm(integerSample(world.errs() ? 0 : random.between(1, most), 4));
 
   const text = clauses(
     'SELECT',
@@ -55,7 +56,11 @@ function restrict(world: World, table: Table, where: Where, reach: Reach, distin
   const lookups = reach === 'index' ? random.sample(table.indexes, 1, random.pick([1, 1, 2])) : [];
   for (const index of lookups) if (free(index.column)) where.indexed(index);
   const candidates = distinct ? partitionColumns(table) : allColumns(table);
-  const filters = random.sample(candidates.filter(free).filter(filterable), 0, random.pick(reach === 'table' ? [1, 1, 2] : [0, 0, 1]));
+  const filters = random.sample(
+    candidates.filter(free).filter(filterable),
+    0,
+    random.pick(reach === 'table' ? [1, 1, 2] : [0, 0, 1]),
+  );
   for (const column of filters) where.filter(column);
   if (filters.length > 0 || (sliced && narrowed !== 'partitions')) return true;
   return reach === 'index' && random.chance(lookups.length > 1 ? 0.7 : 0.35);
@@ -74,7 +79,9 @@ function selection(world: World, table: Table, distinct: boolean, aggregated: bo
   }
   const columns = allColumns(table);
   if (random.chance(aggregated ? 0.1 : 0.45)) return '*';
-  return random.several(1, 3, () => (aggregated ? aggregate(world, columns) : selector(world, table, columns))).join(', ');
+  return random
+    .several(1, 3, () => (aggregated ? aggregate(world, columns) : selector(world, table, columns)))
+    .join(', ');
 }
 
 function grouping(world: World, table: Table): Column[] {

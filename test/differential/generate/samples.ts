@@ -25,7 +25,10 @@ const literals = (parts: readonly Sample[]): string => parts.map((part) => part.
 const jsonArray = (parts: readonly Sample[]): string => `[${parts.map((part) => part.json).join(', ')}]`;
 
 function composite(literal: string, json: string, parts: readonly Sample[], count?: number): Sample {
-  const bytes = Buffer.concat([...(count === undefined ? [] : [int(count)]), ...parts.map((part) => sized(part.bytes))]);
+  const bytes = Buffer.concat([
+    ...(count === undefined ? [] : [int(count)]),
+    ...parts.map((part) => sized(part.bytes)),
+  ]);
   return { literal, json, bytes, rank: parts.map((part) => part.rank) };
 }
 

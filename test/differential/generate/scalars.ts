@@ -107,7 +107,9 @@ function date(random: Random): Sample {
 }
 
 function time(random: Random): Sample {
-  const nanos = BigInt(random.pick([0, 1, 86_399_999_999_999, random.between(0, 23) * 3.6e12, random.between(0, 8e13)]));
+  const nanos = BigInt(
+    random.pick([0, 1, 86_399_999_999_999, random.between(0, 23) * 3.6e12, random.between(0, 8e13)]),
+  );
   return quoted(timeLiteral(nanos), long(nanos), nanos);
 }
 

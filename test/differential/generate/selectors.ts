@@ -38,7 +38,10 @@ function ofScalar(world: World, table: Table, { name, type }: Column): string {
       : random.pick(['2', '7', '-3', '0', '1.5', '3000000000']);
   return random.weighted([
     [type.kind !== 'blob' && 1, () => `${type.kind}_as_blob(${name})`],
-    [type.kind !== 'blob' && type.kind !== 'duration' && 1.5, () => `CAST(${name} AS ${random.pick(['text', 'ascii'])})`],
+    [
+      type.kind !== 'blob' && type.kind !== 'duration' && 1.5,
+      () => `CAST(${name} AS ${random.pick(['text', 'ascii'])})`,
+    ],
     [0.15, () => `CAST(${name} AS ${random.pick(NATIVE_KINDS)})`],
     [type.kind === 'blob' && 0.3, () => `blob_as_${random.pick(['int', 'text', 'varint', 'boolean'])}(${name})`],
     [type.kind === 'blob' && 1, () => `mask_replace(${name}, 0x00)`],
@@ -72,7 +75,9 @@ function ofComposite(world: World, { name, type }: Column): string {
     case 'set':
       return random.chance(0.6) ? keyed(type.element) : summary(type.element);
     case 'map':
-      return random.chance(0.6) ? keyed(type.key) : `${random.pick(['map_keys', 'map_values', 'collection_count'])}(${name})`;
+      return random.chance(0.6)
+        ? keyed(type.key)
+        : `${random.pick(['map_keys', 'map_values', 'collection_count'])}(${name})`;
     case 'udt':
       return `${name}.${random.pick(type.fields).name}`;
     default:

@@ -101,7 +101,9 @@ function insert(write: Write): string {
     return clauses('JSON', draft.term({ literal: quote(json), bytes: Buffer.from(json) }), omitted);
   };
   const asValues = (): string => {
-    const terms = samples.map((sample, index) => (index < keys.length ? draft.term(sample) : draft.optionalTerm(sample)));
+    const terms = samples.map((sample, index) =>
+      index < keys.length ? draft.term(sample) : draft.optionalTerm(sample),
+    );
     return `(${names(columns)}) VALUES (${terms.join(', ')})`;
   };
   const body = random.chance(0.12) ? asJson() : asValues();

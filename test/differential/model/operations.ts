@@ -50,7 +50,11 @@ export function write(random: Random, model: TableModel, clock: Clock): string {
     [1, () => remove(`m WHERE ${row}`, inMap)],
     [2, () => remove(`WHERE ${row}`, inRow)],
     [1, () => remove(`WHERE k = ${k} AND c = ${c} AND d > ${d}`, (cell) => cell.c === c && Number(cell.d) > d)],
-    [1, () => remove(`WHERE k = ${k} AND c >= ${c} AND c < ${key}`, (cell) => Number(cell.c) >= c && Number(cell.c) < key)],
+    [
+      1,
+      () =>
+        remove(`WHERE k = ${k} AND c >= ${c} AND c < ${key}`, (cell) => Number(cell.c) >= c && Number(cell.c) < key),
+    ],
     [0.4, () => remove(`WHERE k = ${k}`, () => true)],
   ]);
 }

@@ -29,7 +29,10 @@ export async function send(connection: Connection, statement: Statement, context
   const reply = await allPages(pageSize, (pagingState) =>
     connection.execute(prepared, bound.values, { ...parameters, pagingState }),
   );
-  return { reply, markers: `${describeColumns(prepared.variables)}; partition key at [${prepared.partitionKeyIndexes}]` };
+  return {
+    reply,
+    markers: `${describeColumns(prepared.variables)}; partition key at [${prepared.partitionKeyIndexes}]`,
+  };
 }
 
 async function allPages(

@@ -49,7 +49,13 @@ function readPrepared(cursor: Cursor): Reply {
   const flags = cursor.int();
   const variableCount = cursor.int();
   const partitionKeyIndexes = repeat(cursor.int(), () => cursor.short());
-  return { kind: 'prepared', id, metadataId, partitionKeyIndexes, variables: readColumns(cursor, flags, variableCount) };
+  return {
+    kind: 'prepared',
+    id,
+    metadataId,
+    partitionKeyIndexes,
+    variables: readColumns(cursor, flags, variableCount),
+  };
 }
 
 function readColumns(cursor: Cursor, flags: number, count: number): Column[] {

@@ -66,7 +66,10 @@ export class HttpDoor implements Door {
     const cql = 'SELECT field_names, field_types FROM system_schema.types WHERE keyspace_name = ? AND type_name = ?';
     const { body } = await this.post({ cql, params: [keyspace, name] });
     const { field_names: names, field_types: types } = body.rows[0] as Record<string, string[]>;
-    const fields = names.map(async (field, index) => ({ name: field, type: await this.parseType(types[index], keyspace) }));
+    const fields = names.map(async (field, index) => ({
+      name: field,
+      type: await this.parseType(types[index], keyspace),
+    }));
     return { kind: 'udt', keyspace, name, fields: await Promise.all(fields), frozen: false };
   }
 }

@@ -56,7 +56,9 @@ export function literalFromJson(json: Json, type: CqlType): string {
       return `{${[...members].map(([text, value]) => `${key(text)}: ${literalFromJson(value, type.value)}`).join(', ')}}`;
     }
     case 'udt': {
-      const fields = type.fields.map(({ name, type }) => `${name}: ${literalFromJson(members.get(name) ?? null, type)}`);
+      const fields = type.fields.map(
+        ({ name, type }) => `${name}: ${literalFromJson(members.get(name) ?? null, type)}`,
+      );
       return `{${fields.join(', ')}}`;
     }
     default:
