@@ -104,6 +104,10 @@ export class LocalControlPlane implements ControlPlane, NodeCatalog {
     return this.directory.keyspaceById(id);
   }
 
+  keyspacesOf(tenant: string): readonly PlacedKeyspace[] {
+    return this.tenant(tenant)?.keyspaces() ?? [];
+  }
+
   token(id: string): TokenRecord | undefined {
     return this.tokens.record(id);
   }
@@ -151,7 +155,7 @@ export class LocalControlPlane implements ControlPlane, NodeCatalog {
 
   async usage(tenant: string, fromMs: number, toMs: number): Promise<UsageReport> {
     await this.forClients(this.usageJournal.refresh());
-    return this.meter.report(tenant, this.tenant(tenant)?.keyspaces() ?? [], fromMs, toMs);
+    return this.meter.report(tenant, this.keyspacesOf(tenant), fromMs, toMs);
   }
 
   async confirmNode(): Promise<void> {

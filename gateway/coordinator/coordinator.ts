@@ -1,8 +1,6 @@
-import { type Compute, StaleCall } from '../../compute/contract.ts';
-import type { ControlPlane } from '../../control-plane/contract.ts';
+import { StaleCall } from '../../compute/contract.ts';
 import { CqlError, invalid } from '../../cql/errors.ts';
 import { andThen, type Eventually } from '../../cql/eventually.ts';
-import type { Environment } from '../../cql/plan/plan.ts';
 import type { SchemaEvent } from '../../cql/schema/model.ts';
 import type { BatchEntry, BatchType, Coordinator, QueryOptions, Result, Session } from './contract.ts';
 import { KeyspaceRoute, type PlannedStatement } from './planned-statement.ts';
@@ -10,16 +8,10 @@ import { runSelect } from './read/select.ts';
 import { retryStale } from './retry.ts';
 import { SchemaChanges } from './schema-changes.ts';
 import { StatementCache } from './statement-cache.ts';
-import { type Cluster, SystemTables } from './system-tables.ts';
+import type { Surroundings } from './surroundings.ts';
+import { SystemTables } from './system-tables.ts';
 import { TenantSchema } from './tenant-schema.ts';
 import { runBatch, runBatchOf, runWrite } from './write/write.ts';
-
-export interface CoordinatorOptions {
-  readonly controlPlane: ControlPlane;
-  readonly compute: Compute;
-  readonly environment: Environment;
-  readonly cluster: Cluster;
-}
 
 /** All that the coordinator keeps for a tenant. Nothing is shared between two. */
 interface Tenant {
@@ -37,7 +29,7 @@ interface PlannedEntry extends BatchEntry {
 export class StatementCoordinator implements Coordinator {
   private readonly tenants = new Map<string, Tenant>();
 
-  constructor(private readonly options: CoordinatorOptions) {}
+  constructor(private readonly surroundings: Surroundings) {}
 
   plan(session: Session, cql: string, keyspace: string | null): Eventually<PlannedStatement> {
     const { statements } = this.tenant(session.tenant);
@@ -64,7 +56,7 @@ export class StatementCoordinator implements Coordinator {
   }
 
   batch(session: Session, type: BatchType, entries: readonly PlannedEntry[], options: QueryOptions): Promise<Result> {
-    return retryStale(this.options.controlPlane, () => {
+    return retryStale(this.surroundings.controlPlane, () => {
       const current = entries.map(({ prepared, values }) => ({ prepared: this.current(session, prepared), values }));
       return runBatchOf(this.routeOf(current), type, current, options);
     });
@@ -107,12 +99,12 @@ export class StatementCoordinator implements Coordinator {
     for (const { prepared } of entries) {
       for (const keyspace of prepared.route.keyspaces) if (keyspaces.indexOf(keyspace) < 0) keyspaces.push(keyspace);
     }
-    return new KeyspaceRoute(this.options.compute, this.options.environment, keyspaces);
+    return new KeyspaceRoute(this.surroundings.compute, this.surroundings.environment, keyspaces);
   }
 
   private retry(error: unknown, attempt: () => Eventually<Result>): Promise<Result> {
     if (!(error instanceof StaleCall)) throw error;
-    return retryStale(this.options.controlPlane, attempt);
+    return retryStale(this.surroundings.controlPlane, attempt);
   }
 
   /** A name is reported as unknown only if the newest schema lacks it too. */
@@ -121,7 +113,7 @@ export class StatementCoordinator implements Coordinator {
       return plan();
     } catch (error) {
       if (!(error instanceof CqlError && error.details.unknownName)) throw error;
-      return this.options.controlPlane.refresh().then(plan);
+      return this.surroundings.controlPlane.refresh().then(plan);
     }
   }
 
@@ -130,15 +122,15 @@ export class StatementCoordinator implements Coordinator {
   }
 
   private addTenant(id: string): Tenant {
-    const { controlPlane, compute, environment, cluster } = this.options;
+    const { controlPlane, compute, environment } = this.surroundings;
     const catalog = controlPlane.tenant(id);
     if (catalog === undefined) throw new CqlError('unauthorized', `There is no tenant "${id}".`);
     const schema = new TenantSchema(id, catalog);
     const tenant = {
       schema,
       statements: new StatementCache(schema, compute, environment),
-      changes: new SchemaChanges(schema, controlPlane, compute, environment),
-      system: new SystemTables(schema, cluster, compute, environment),
+      changes: new SchemaChanges(schema, this.surroundings),
+      system: new SystemTables(schema, this.surroundings),
     };
     this.tenants.set(id, tenant);
     return tenant;

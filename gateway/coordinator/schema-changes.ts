@@ -1,12 +1,16 @@
-import type { Compute } from '../../compute/contract.ts';
-import type { ControlPlane } from '../../control-plane/contract.ts';
-import type { Environment } from '../../cql/plan/plan.ts';
 import type { SchemaPlan } from '../../cql/plan/prepare.ts';
 import { planSchemaChange, type SchemaChange, schemaChangeKeyspace } from '../../cql/schema/change.ts';
 import type { SchemaEvent } from '../../cql/schema/model.ts';
 import type { Result } from './contract.ts';
 import { retryStale } from './retry.ts';
+import type { Surroundings } from './surroundings.ts';
 import type { TenantSchema } from './tenant-schema.ts';
+
+/**
+ * Dropping a column hides its cells up to the end of that millisecond, which must be over before the client can add it
+ * again and write. A timer of 1 ms may fire within it.
+ */
+const NEXT_MILLISECOND_MS = 2;
 
 /** Runs one tenant's schema changes, and tells its listeners. */
 export class SchemaChanges {
@@ -19,9 +23,7 @@ export class SchemaChanges {
 
   constructor(
     private readonly schema: TenantSchema,
-    private readonly controlPlane: ControlPlane,
-    private readonly compute: Compute,
-    private readonly environment: Environment,
+    private readonly surroundings: Surroundings,
   ) {}
 
   subscribe(listener: (event: SchemaEvent) => void): () => void {
@@ -42,10 +44,14 @@ export class SchemaChanges {
   }
 
   private async change(plan: SchemaPlan): Promise<Result> {
+    const { controlPlane, environment } = this.surroundings;
     // A refusal and "nothing to do" write no entry, so only this makes them true of the newest schema.
-    await this.controlPlane.refresh();
-    const { change, finish } = await retryStale(this.controlPlane, () => this.commit(plan));
+    await controlPlane.refresh();
+    const { change, finish } = await retryStale(controlPlane, () => this.commit(plan));
     await finish?.();
+    if (plan.statement.kind === 'alter_table') {
+      await new Promise<void>((resolve) => environment.after(NEXT_MILLISECOND_MS, resolve));
+    }
     const { events, warnings } = change;
     for (const event of events) for (const listener of this.listeners) listener(event);
     return events.length === 0
@@ -55,8 +61,9 @@ export class SchemaChanges {
 
   /** `finish` takes the change to the shards. It stays out of the retry, which would commit the change twice. */
   private async commit(plan: SchemaPlan): Promise<{ change: SchemaChange; finish?: () => Promise<void> }> {
-    const { schema, controlPlane, compute } = this;
-    const change = planSchemaChange(plan.statement, { schema, keyspace: plan.keyspace }, this.environment);
+    const { schema } = this;
+    const { controlPlane, compute, environment, datacenter } = this.surroundings;
+    const change = planSchemaChange(plan.statement, { schema, keyspace: plan.keyspace }, environment, datacenter);
     const current = schema.catalog.keyspace(change.keyspaceName);
     if (change.keyspace !== null) {
       const placed = await controlPlane.putKeyspace(schema.tenant, current, change.keyspace);

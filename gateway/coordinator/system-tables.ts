@@ -1,25 +1,21 @@
-import type { Compute, PlacedKeyspace, ShardPlace } from '../../compute/contract.ts';
+import type { PlacedKeyspace, ShardPlace } from '../../compute/contract.ts';
 import { int64ToBigInt, MIN_INT64 } from '../../cql/bytes/int64.ts';
 import { describe } from '../../cql/describe/describe.ts';
 import type { Eventually } from '../../cql/eventually.ts';
-import type { Environment } from '../../cql/plan/plan.ts';
 import { type DescribePlan, fingerprint } from '../../cql/plan/prepare.ts';
 import { literalSource } from '../../cql/rows/literal-source.ts';
 import type { RowVisitor, Scan } from '../../cql/rows/source.ts';
 import type { Keyspace } from '../../cql/schema/model.ts';
 import type { SelectPlan } from '../../cql/select/plan.ts';
+import type { Row } from '../../cql/system/encode.ts';
 import { systemRows } from '../../cql/system/rows.ts';
-import type { SizeEstimate, SystemState, Trace } from '../../cql/system/state.ts';
+import type { SizeEstimate, SystemState } from '../../cql/system/state.ts';
 import { formatUuid } from '../../cql/types/uuid.ts';
 import type { QueryOptions, RowsResult, Session } from './contract.ts';
 import { runLocalSelect } from './read/select.ts';
 import { takeRows } from './row-buffers.ts';
+import type { Surroundings } from './surroundings.ts';
 import type { TenantSchema } from './tenant-schema.ts';
-
-export interface Cluster {
-  readonly datacenter: string;
-  readonly traces: { of(tenant: string): readonly Trace[] };
-}
 
 const CLUSTER_NAME = 'EbbDB';
 /** A lone gateway answers for the whole ring, which one token says. */
@@ -32,16 +28,14 @@ export class SystemTables {
 
   constructor(
     private readonly schema: TenantSchema,
-    private readonly cluster: Cluster,
-    private readonly compute: Compute,
-    private readonly environment: Environment,
+    private readonly surroundings: Surroundings,
   ) {
     this.hostId = uuidOf(['host', schema.tenant]);
   }
 
   select(session: Session, plan: SelectPlan, options: QueryOptions): Eventually<RowsResult> {
     const source = { scan: (scan: Scan, visitor: RowVisitor) => this.scan(session, scan, visitor) };
-    return runLocalSelect(source, this.environment, plan, options);
+    return runLocalSelect(source, this.surroundings.environment, plan, options);
   }
 
   describe(session: Session, plan: DescribePlan, options: QueryOptions): RowsResult {
@@ -59,8 +53,7 @@ export class SystemTables {
   private scan(session: Session, scan: Scan, visitor: RowVisitor): Eventually<void> {
     const { table, partitions } = scan;
     const keys = 'from' in partitions ? null : partitions.map(({ key }) => key);
-    const visit = (rows: ReturnType<typeof systemRows>): Eventually<void> =>
-      literalSource(table, rows).scan(scan, visitor);
+    const visit = (rows: Row[]): Eventually<void> => literalSource(table, rows).scan(scan, visitor);
 
     const wanted: PlacedKeyspace[] = [];
     const noteWanted = ({ name }: Keyspace): SizeEstimate[] => {
@@ -86,7 +79,9 @@ export class SystemTables {
   }
 
   private async shardEstimates(keyspace: PlacedKeyspace, shard: ShardPlace): Promise<SizeEstimate[]> {
-    const sizes = new Map((await this.compute.tableSizes(keyspace, shard)).map((size) => [size.tableId, size]));
+    const sizes = new Map(
+      (await this.surroundings.compute.tableSizes(keyspace, shard)).map((size) => [size.tableId, size]),
+    );
     // A range leaves its start out. No key has the least token, so the first range may start on it.
     const first = int64ToBigInt(shard.firstToken);
     const startToken = String(first === int64ToBigInt(MIN_INT64) ? first : first - 1n);
@@ -103,10 +98,10 @@ export class SystemTables {
       schema: this.schema,
       schemaVersion: this.schemaVersion(),
       clusterName: CLUSTER_NAME,
-      datacenter: this.cluster.datacenter,
+      datacenter: this.surroundings.datacenter,
       local: { hostId: this.hostId, address, port, tokens: LOCAL_TOKENS },
       peers: [],
-      traces: this.cluster.traces.of(this.schema.tenant),
+      traces: this.surroundings.traces.of(this.schema.tenant),
       sizeEstimates,
     };
   }

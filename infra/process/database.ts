@@ -94,8 +94,7 @@ async function assemble(options: DatabaseOptions, running: Running): Promise<Dat
   running.parts.push(compute);
 
   const traces = new TraceStore();
-  const cluster = { datacenter, traces };
-  const coordinator = new StatementCoordinator({ controlPlane, compute, environment: runtime, cluster });
+  const coordinator = new StatementCoordinator({ controlPlane, compute, environment: runtime, datacenter, traces });
   const verifier = new TokenVerifier(controlPlane, runtime);
   const services = { coordinator, authenticator: verifier, runtime, traces, onError };
   const anonymous = { tenant: DEVELOPMENT_TENANT, role: OWNER_ROLE };

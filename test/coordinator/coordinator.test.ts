@@ -38,7 +38,7 @@ async function twoGateways(): Promise<Gateway[]> {
   });
   const cluster = { datacenter: 'datacenter1', traces: { of: () => [] } };
   const gateways = [catalog, await site.open()].map(
-    (controlPlane) => new Gateway({ controlPlane, compute, environment: systemRuntime, cluster }),
+    (controlPlane) => new Gateway({ controlPlane, compute, environment: systemRuntime, ...cluster }),
   );
   await gateways[0].query(`CREATE KEYSPACE shop ${REPLICATION}`);
   await gateways[0].query('CREATE TABLE shop.items (k int PRIMARY KEY)');
