@@ -6,6 +6,7 @@ import type { Column } from '../schema/model.ts';
 import type { AliasedSelector, SelectStatement } from '../syntax/ast.ts';
 import type { Bindings } from '../terms/term.ts';
 import { NATIVE, type Value } from '../types/type.ts';
+import { refuseLargeResult } from './result-size.ts';
 import { compileSelector } from './selectors/compile.ts';
 import { type Evaluate, type Evaluation, type Expression, type Operand, operandOf } from './selectors/expression.ts';
 import { type AggregateCall, columnExpression, type SelectorScope } from './selectors/scope.ts';
@@ -73,6 +74,7 @@ export class Selection {
       const output = outputs[index];
       if (output.field === null) out.value(output.evaluate(evaluation));
       else evaluation.write(output.field, out);
+      refuseLargeResult(out.length);
     }
   }
 
@@ -83,6 +85,7 @@ export class Selection {
       out.raw(lead);
       if (evaluation.find(this.outputs[index])) write(evaluation.bytes, evaluation.start, evaluation.end, out);
       else out.text('null');
+      refuseLargeResult(out.length);
     }
     out.text('}');
     out.endValue(begun);

@@ -23,7 +23,6 @@ import { Leaders } from './leaders.ts';
 import { type Position, slicesFrom } from './paging.ts';
 import type { Progress } from './progress.ts';
 import type { Query } from './query.ts';
-import { refuseLargeResult } from './result-size.ts';
 
 const NO_ROWS: readonly Slice[] = [];
 const scratch = new ByteWriter();
@@ -176,11 +175,8 @@ export class Execution implements RowVisitor {
   /** Counts a row of the result against the limits. */
   private counted(coversCurrentRow: boolean): Step {
     const isPartitionDone = ++this.rowsInPartition >= this.partitionLimit;
-    let isFull = ++this.rowCount >= this.rowsInFullPage;
-    if (this.out.length > LIMITS.pageBytes) {
-      if (this.query.pageSize > 0) isFull = true;
-      else refuseLargeResult(this.out.length);
-    }
+    const isFull =
+      ++this.rowCount >= this.rowsInFullPage || (this.out.length > LIMITS.pageBytes && this.query.pageSize > 0);
     if (!isFull) return isPartitionDone ? NEXT_PARTITION : CONTINUE;
     this.isFull = true;
     if (this.rowCount < this.query.limit) this.next = this.position(isPartitionDone, coversCurrentRow);

@@ -1,3 +1,5 @@
+import { invalid } from '../../errors.ts';
+import type { Argument } from '../../functions/function.ts';
 import type { Environment } from '../../plan/plan.ts';
 import { type Field, RowWindow } from '../../rows/row-window.ts';
 import type { Bindings } from '../../terms/term.ts';
@@ -29,6 +31,17 @@ export class Evaluation extends RowWindow {
 }
 
 export type Evaluate = (evaluation: Evaluation) => Value;
+
+/** A selector whose type may still depend on where it is used. It is compiled once. */
+export interface Selectable {
+  readonly argument: Argument;
+  compile(expected: CqlType | null): Expression;
+}
+
+export function typeOrHint(type: CqlType | null, selector: string): CqlType {
+  if (type === null) throw invalid(`The type of ${selector} is not known. State it in front, as in (int) 1.`);
+  return type;
+}
 
 /** A compiled selector. */
 export interface Expression {

@@ -50,16 +50,12 @@ export class SelectorScope {
     return compiled;
   }
 
-  /** `nameOf` is given the name of the argument. */
-  aggregate(
-    aggregate: AggregateFunction,
-    compileArgument: () => Expression | null,
-    nameOf: (argument: string) => string,
-  ): Expression {
+  /** The result has the name of the argument. */
+  aggregate(aggregate: AggregateFunction, compileArgument: (() => Expression) | null): Expression {
     if (this.isAtRow) throw invalid(`The aggregate ${aggregate.name} cannot be inside another aggregate.`);
-    const argument = this.readingEveryRow(compileArgument);
+    const argument = compileArgument && this.readingEveryRow(compileArgument);
     const index = this.aggregates.push({ function: aggregate, argument: argument && operandOf(argument) }) - 1;
-    return { name: nameOf(argument?.name ?? ''), type: aggregate.returns, evaluate: ({ aggregates }) => aggregates[index] };
+    return { name: argument?.name ?? '', type: aggregate.returns, evaluate: ({ aggregates }) => aggregates[index] };
   }
 }
 

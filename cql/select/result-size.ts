@@ -1,5 +1,5 @@
-import { invalid } from '../../errors.ts';
-import { LIMITS } from '../../limits.ts';
+import { invalid } from '../errors.ts';
+import { LIMITS } from '../limits.ts';
 
 export function refuseLargeResult(sizeBytes: number): void {
   if (sizeBytes > LIMITS.resultBytes) {
