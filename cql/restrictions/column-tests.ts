@@ -35,7 +35,9 @@ export function compileTests(restriction: Restriction, indexes: readonly Index[]
     case 'range': {
       if (restriction.parenthesized) throw cannotFilter(columns);
       const { lower, upper } = restriction;
-      return [lower && boundTest(first, lower, 1), upper && boundTest(first, upper, -1)].filter((test) => test !== null);
+      return [lower && boundTest(first, lower, 1), upper && boundTest(first, upper, -1)].filter(
+        (test) => test !== null,
+      );
     }
     case 'members':
       return restriction.members.map((member) => memberTest(first, member, analysisFor(first, member.target)));

@@ -11,7 +11,9 @@ export function compileCombinations(
   restrictions: readonly ChoiceRestriction[],
 ): (bindings: Bindings) => readonly Tuple[] {
   if (restrictions.length === 0) return () => NO_VALUES;
-  return restrictions.map(sortedChoices).reduce((left, right) => (bindings) => product(left(bindings), right(bindings)));
+  return restrictions
+    .map(sortedChoices)
+    .reduce((left, right) => (bindings) => product(left(bindings), right(bindings)));
 }
 
 function sortedChoices({ kind, columns, choices }: ChoiceRestriction): (bindings: Bindings) => Tuple[] {

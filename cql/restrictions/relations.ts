@@ -30,7 +30,8 @@ export function compileRelation(table: Table, relation: ValueRelation, variables
   if (operator === 'like') {
     throw invalid('LIKE is not supported by any index. Use =, or a range such as >= and < on a clustering column.');
   }
-  if (subject.kind === 'element') return compileEntry(findColumn(table, subject.name), subject.key, relation, variables);
+  if (subject.kind === 'element')
+    return compileEntry(findColumn(table, subject.name), subject.key, relation, variables);
   if (operator === 'contains' || operator === 'contains_key') {
     if (subject.kind !== 'column') throw invalid('CONTAINS applies to a single collection column.');
     return compileContains(findColumn(table, subject.name), operator === 'contains_key', relation.value, variables);

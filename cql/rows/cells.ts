@@ -1,5 +1,6 @@
 import { ByteWriter } from '../bytes/byte-writer.ts';
 import { fieldIndex, pathCodecOf } from '../keys/path.ts';
+import { derived } from '../schema/lookup.ts';
 import type { Column } from '../schema/model.ts';
 import { type CqlType, isMultiCell, type UserType, type Value } from '../types/type.ts';
 import type { StoredRow } from './source.ts';
@@ -14,8 +15,9 @@ import type { StoredRow } from './source.ts';
 /** Appends a column's bare wire value. The row stands at the column's first cell, and is moved past its last. */
 export type CellJoiner = (row: StoredRow, out: ByteWriter) => void;
 
-const joiners = new WeakMap<CqlType, CellJoiner>();
 const scratch = new ByteWriter();
+
+export const cellJoinerOf = derived(compileJoiner);
 
 /** A copy of the value of a static or regular column. */
 export function readColumn(row: StoredRow | null, column: Column): Value {
@@ -23,15 +25,6 @@ export function readColumn(row: StoredRow | null, column: Column): Value {
   scratch.length = 0;
   cellJoinerOf(column.type)(row, scratch);
   return scratch.copy();
-}
-
-export function cellJoinerOf(type: CqlType): CellJoiner {
-  let joiner = joiners.get(type);
-  if (joiner === undefined) {
-    joiner = compileJoiner(type);
-    joiners.set(type, joiner);
-  }
-  return joiner;
 }
 
 /** Appends the value of the current cell, behind its length. */

@@ -1,8 +1,9 @@
 import { ByteWriter } from '../bytes/byte-writer.ts';
 import { type ClusteringCodec, clusteringCodecOf } from '../keys/clustering.ts';
 import { componentEnd, componentStart } from '../keys/partition-key.ts';
+import { derived } from '../schema/lookup.ts';
 import { type Column, clusteringOf, type Table } from '../schema/model.ts';
-import { EMPTY } from '../types/scalars.ts';
+import { copyOf, EMPTY } from '../types/scalars.ts';
 import { isMultiCell, type Value } from '../types/type.ts';
 import { type CellJoiner, cellJoinerOf, writeCell } from './cells.ts';
 import type { StoredPartition, StoredRow } from './source.ts';
@@ -24,17 +25,9 @@ export interface Field {
   readonly joinCells: CellJoiner;
 }
 
-const clusteringCodecs = new WeakMap<Table, ClusteringCodec>();
 const scratch = new ByteWriter();
 
-export function clusteringCodecFor(table: Table): ClusteringCodec {
-  let codec = clusteringCodecs.get(table);
-  if (codec === undefined) {
-    codec = clusteringCodecOf(clusteringOf(table));
-    clusteringCodecs.set(table, codec);
-  }
-  return codec;
-}
+export const clusteringCodecFor = derived((table: Table) => clusteringCodecOf(clusteringOf(table)));
 
 export function fieldOf(table: Table, column: Column): Field {
   return {
@@ -125,12 +118,4 @@ export class RowWindow {
 function decode(field: Field, row: StoredRow, out: ByteWriter): void {
   if (field.storage === CLUSTERING) field.clustering.write(row, field.position, out);
   else field.joinCells(row, out);
-}
-
-/** A copy even of a Buffer, whose `slice` is a view. */
-export function copyOf(bytes: Uint8Array, start: number, end: number): Uint8Array {
-  const copy = new Uint8Array(end - start);
-  if (copy.length > 64) copy.set(bytes.subarray(start, end));
-  else for (let at = start; at < end; at++) copy[at - start] = bytes[at];
-  return copy;
 }

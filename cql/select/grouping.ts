@@ -37,7 +37,9 @@ export function planGrouping(ast: SelectStatement, where: Where, scope: Selector
   for (const column of columns) {
     const index = table.columns.indexOf(column);
     if (index < next || !table.columns.slice(next, index).every((skipped) => isFixed(where, skipped))) {
-      throw invalid('GROUP BY must follow the order of the primary key, skipping only columns that are restricted by =.');
+      throw invalid(
+        'GROUP BY must follow the order of the primary key, skipping only columns that are restricted by =.',
+      );
     }
     next = index + 1;
   }

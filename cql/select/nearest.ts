@@ -4,6 +4,7 @@ import { type ScalarFunction, typedArgument } from '../functions/function.ts';
 import { resolveFunction } from '../functions/resolve.ts';
 import { keyCodecOf } from '../keys/codec.ts';
 import { required } from '../restrictions/relations.ts';
+import { checkIndexable, similarityOf } from '../restrictions/vectors.ts';
 import type { Where } from '../restrictions/where.ts';
 import { fieldOf } from '../rows/row-window.ts';
 import { findColumn } from '../schema/lookup.ts';
@@ -43,21 +44,26 @@ export function planNearest(
     throw invalid(`ANN OF needs a vector of floats, and ${name} is not one.`);
   }
   const index = table.indexes.find(({ columnId, kind }) => columnId === column.id && kind === 'storage_attached');
-  if (index === undefined) throw invalid(`ANN OF needs an index on ${name}. Create one with CREATE INDEX ... USING 'sai'.`);
+  if (index === undefined)
+    throw invalid(`ANN OF needs an index on ${name}. Create one with CREATE INDEX ... USING 'sai'.`);
   refuseUnindexed(table, where);
 
-  const measure = index.options.similarity_function?.toLowerCase() ?? 'cosine';
   const argument = typedArgument(type);
-  const functionName = { keyspace: null, name: `similarity_${measure}` };
+  const functionName = { keyspace: null, name: `similarity_${similarityOf(index)}` };
   const similarity = resolveFunction(functionName, [argument, argument], null, table) as ScalarFunction;
   const field = fieldOf(table, column);
   const scores = keyCodecOf(NATIVE.float);
   return {
     index,
     descending: true,
-    vector: (bindings) => checkVector(required(term.evaluate(bindings), name), measure),
+    vector: (bindings) => {
+      const vector = required(term.evaluate(bindings), name);
+      if (vector.length === 0) throw invalid(`ANN OF needs a vector of ${type.dimensions} floats, not an empty value.`);
+      checkIndexable(vector, index);
+      return vector;
+    },
     rankOf: (evaluation) => {
-      if (!evaluation.locate(field)) return null;
+      if (!evaluation.locate(field) || evaluation.start === evaluation.end) return null;
       const stored = evaluation.bytes.subarray(evaluation.start, evaluation.end);
       const score = similarity.call([stored, term.evaluate(evaluation.bindings) ?? null], evaluation.environment);
       if (score === null) return null;
@@ -75,7 +81,9 @@ function refuseUnindexed(table: Table, where: Where): void {
   }
   const isSliced = (where.partitionKeys !== null || where.token !== null) && where.unsliced.length === 0;
   const hasNoIndex = (column: Column): boolean => !table.indexes.some(({ columnId }) => columnId === column.id);
-  const unindexed = [...where.cells, ...(isSliced ? [] : where.clustering)].flatMap(({ columns }) => columns).find(hasNoIndex);
+  const unindexed = [...where.cells, ...(isSliced ? [] : where.clustering)]
+    .flatMap(({ columns }) => columns)
+    .find(hasNoIndex);
   if (unindexed !== undefined) {
     throw invalid(`With ANN OF, every restricted column needs an index. Create one on ${unindexed.name}.`);
   }

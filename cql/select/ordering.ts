@@ -1,11 +1,11 @@
 import { invalid } from '../errors.ts';
 import type { ReadAccess } from '../restrictions/read-access.ts';
 import { hasIn, type Where } from '../restrictions/where.ts';
-import { clusteringCodecFor, copyOf } from '../rows/row-window.ts';
+import { clusteringCodecFor } from '../rows/row-window.ts';
 import { findColumn } from '../schema/lookup.ts';
 import { type Column, clusteringOf, type Table } from '../schema/model.ts';
 import type { Ordering } from '../syntax/ast.ts';
-import { EMPTY } from '../types/scalars.ts';
+import { copyOf, EMPTY } from '../types/scalars.ts';
 import type { Evaluation } from './selectors/expression.ts';
 
 /** An order that differs from the one in which rows are read, so that the result is sorted at the end. */
@@ -38,7 +38,9 @@ export function planOrder(table: Table, orderings: readonly Ordering[], where: W
       throw invalid(`ORDER BY takes only clustering columns, and ${column.name} is not one.`);
     }
     if (column.position < next || !clustering.slice(next, column.position).every((each) => isFixed(where, each))) {
-      throw invalid('ORDER BY must follow the order of the primary key, skipping only columns that are restricted by =.');
+      throw invalid(
+        'ORDER BY must follow the order of the primary key, skipping only columns that are restricted by =.',
+      );
     }
     next = column.position + 1;
     reversals.add(descending !== column.descending);

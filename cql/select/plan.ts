@@ -110,7 +110,9 @@ function compileLimit(
 function checkStaticSelection({ reads }: Selection, where: Where): void {
   const kinds = new Set(Array.from(reads, ({ kind }) => kind));
   if (where.clustering.length > 0 && kinds.has('static') && !kinds.has('clustering') && !kinds.has('regular')) {
-    throw invalid('A query that selects only static columns cannot restrict clustering columns. Remove the restriction.');
+    throw invalid(
+      'A query that selects only static columns cannot restrict clustering columns. Remove the restriction.',
+    );
   }
 }
 

@@ -2,7 +2,6 @@ import { ByteWriter } from '../../bytes/byte-writer.ts';
 import { LIMITS } from '../../limits.ts';
 import type { Environment } from '../../plan/plan.ts';
 import { AFTER } from '../../restrictions/slices.ts';
-import { copyOf } from '../../rows/row-window.ts';
 import {
   CONTINUE,
   NEXT_PARTITION,
@@ -14,7 +13,7 @@ import {
   type StoredRow,
 } from '../../rows/source.ts';
 import { compareBytes } from '../../types/compare.ts';
-import { EMPTY } from '../../types/scalars.ts';
+import { copyOf, EMPTY } from '../../types/scalars.ts';
 import type { Grouping } from '../grouping.ts';
 import type { SelectPlan } from '../plan.ts';
 import { Evaluation } from '../selectors/expression.ts';
@@ -52,7 +51,8 @@ export class Execution implements RowVisitor {
     environment: Environment,
     private readonly out: ByteWriter,
   ) {
-    this.leaders = plan.ranking === null || plan.isTotal ? null : new Leaders(plan.ranking, query.limit, earlier.ranked);
+    this.leaders =
+      plan.ranking === null || plan.isTotal ? null : new Leaders(plan.ranking, query.limit, earlier.ranked);
     this.evaluation = new Evaluation(query.bindings, environment, query.nowSeconds);
     this.rowsInFullPage = query.pageSize > 0 && query.pageSize < query.limit ? query.pageSize : query.limit;
     this.partitionLimit = plan.distinct ? 1 : query.partitionLimit;

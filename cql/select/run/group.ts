@@ -39,7 +39,8 @@ export class Group {
     for (let index = 0; index < calls.length; index++) {
       const { argument } = calls[index];
       if (argument === null) this.accumulators[index].add(EMPTY, 0, 0);
-      else if (evaluation.find(argument)) this.accumulators[index].add(evaluation.bytes, evaluation.start, evaluation.end);
+      else if (evaluation.find(argument))
+        this.accumulators[index].add(evaluation.bytes, evaluation.start, evaluation.end);
     }
   }
 

@@ -1,7 +1,7 @@
 import { ByteWriter } from '../../bytes/byte-writer.ts';
 import type { Ranking } from '../ordering.ts';
-import { compareRanks, type RankedRow } from './progress.ts';
 import { refuseLargeResult } from '../result-size.ts';
+import { compareRanks, type RankedRow } from './progress.ts';
 
 /** The first `limit` rows by a ranking, in memory for twice as many. Rows of equal rank keep their order. */
 export class Leaders {

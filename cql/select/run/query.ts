@@ -45,7 +45,8 @@ export function bindQuery(plan: SelectPlan, options: SelectOptions, environment:
   for (let index = 0; index < checks.length; index++) checks[index](bindings);
   let limit = plan.limit(bindings);
   let partitions = access.partitions(bindings);
-  if (nearest !== null && limit > MAX_NEAREST_ROWS) throw invalid(`ANN OF needs a LIMIT of at most ${MAX_NEAREST_ROWS}.`);
+  if (nearest !== null && limit > MAX_NEAREST_ROWS)
+    throw invalid(`ANN OF needs a LIMIT of at most ${MAX_NEAREST_ROWS}.`);
   if (plan.ranking !== null && nearest === null) refusePaging(options.pageSize, partitions);
 
   const isWhole = plan.ranking !== null || plan.isTotal;

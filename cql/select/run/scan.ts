@@ -27,7 +27,13 @@ export function runLeg(source: RowSource, leg: Leg, environment: Environment, ou
   const { plan, query } = leg;
   if (plan.nearest !== null && query.vector !== null) {
     const { index } = plan.nearest;
-    const lookup: NearestLookup = { kind: 'nearest', index, vector: query.vector, count: query.limit, exhausted: false };
+    const lookup: NearestLookup = {
+      kind: 'nearest',
+      index,
+      vector: query.vector,
+      count: query.limit,
+      exhausted: false,
+    };
     return searchNearest(source, leg, lookup, environment, out);
   }
   return scanExactly(source, leg, environment, out);

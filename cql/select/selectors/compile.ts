@@ -129,7 +129,11 @@ function callSelectable(ast: Call<Selector>, scope: SelectorScope): Selectable {
   });
 }
 
-function applied(scalar: ScalarFunction, parts: readonly Selectable[], nameOf: (names: string[]) => string): Selectable {
+function applied(
+  scalar: ScalarFunction,
+  parts: readonly Selectable[],
+  nameOf: (names: string[]) => string,
+): Selectable {
   return typed(scalar.returns, () => {
     const compiled = parts.map((part, index) => part.compile(scalar.parameters[index]));
     return {

@@ -5,7 +5,14 @@ import { printTerm } from '../../syntax/print.ts';
 import { compileTerm } from '../../terms/compile.ts';
 import type { Bindings, Term } from '../../terms/term.ts';
 import { valueComparatorOf } from '../../types/compare.ts';
-import { packElements, packEntries, splitElements, splitEntries, splitFields } from '../../types/composite.ts';
+import {
+  type Entry,
+  packElements,
+  packEntries,
+  splitElements,
+  splitEntries,
+  splitFields,
+} from '../../types/composite.ts';
 import { typeName } from '../../types/name.ts';
 import type { CqlType, MapType, SetType, Value } from '../../types/type.ts';
 import type { SelectorScope } from './scope.ts';
@@ -104,6 +111,6 @@ function slicePart(type: SetType | MapType, suffix: string, first: Term | null, 
 }
 
 /** A set's element is its own key. */
-function entriesOf(type: SetType | MapType, whole: Uint8Array): [Uint8Array, Uint8Array][] {
+function entriesOf(type: SetType | MapType, whole: Uint8Array): Entry[] {
   return type.kind === 'map' ? splitEntries(whole) : splitElements(whole).map((element) => [element, element]);
 }
