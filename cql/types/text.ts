@@ -32,7 +32,7 @@ import { decodeDate, encodeDate, parseDate } from './time/date.ts';
 import { decodeDuration, encodeDuration, formatDuration, parseDuration } from './time/duration.ts';
 import { formatTime, parseTime } from './time/time-of-day.ts';
 import { formatTimestamp, parseTimestamp } from './time/timestamp.ts';
-import { isText } from './traits.ts';
+import { isStringLike } from './traits.ts';
 import type { CqlType, NativeKind, NativeType, Value } from './type.ts';
 import { formatUuid, parseUuid } from './uuid.ts';
 
@@ -176,7 +176,7 @@ export function formatValue(type: NativeType, value: Uint8Array): string {
 
 /** CQL that reads back as the value. */
 export function formatLiteral(type: CqlType, value: Value): string {
-  if (value === null || (value.length === 0 && !isText(type) && type.kind !== 'blob')) return 'NULL';
+  if (value === null || (value.length === 0 && !isStringLike(type))) return 'NULL';
   const all = (element: CqlType, values: readonly Value[]): string =>
     values.map((item) => formatLiteral(element, item)).join(', ');
   switch (type.kind) {

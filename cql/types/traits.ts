@@ -50,6 +50,11 @@ export function isText(type: CqlType): boolean {
   return type.kind === 'text' || type.kind === 'ascii';
 }
 
+/** Whether the empty value is an ordinary one. For other types it stands for none, much as null does. */
+export function isStringLike(type: CqlType): boolean {
+  return isText(type) || type.kind === 'blob';
+}
+
 /** The types directly inside this one. */
 export function nestedTypes(type: CqlType): readonly CqlType[] {
   switch (type.kind) {
