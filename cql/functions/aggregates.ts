@@ -32,7 +32,8 @@ class Extreme implements Accumulator {
 
   add(bytes: Uint8Array, start: number, end: number): void {
     const { best } = this;
-    if (best === null || this.direction * this.compare(bytes, start, end, best, 0, best.length) > 0) this.best = copyOf(bytes, start, end);
+    if (best === null || this.direction * this.compare(bytes, start, end, best, 0, best.length) > 0)
+      this.best = copyOf(bytes, start, end);
   }
 
   state(): Uint8Array {
@@ -44,7 +45,12 @@ class Extreme implements Accumulator {
   }
 }
 
-function aggregate(name: string, parameters: readonly CqlType[], returns: CqlType, start: AggregateFunction['start']): AggregateFunction {
+function aggregate(
+  name: string,
+  parameters: readonly CqlType[],
+  returns: CqlType,
+  start: AggregateFunction['start'],
+): AggregateFunction {
   return { kind: 'aggregate', name, parameters, returns, start };
 }
 
@@ -54,7 +60,12 @@ function startCount(state: Uint8Array | null): Accumulator {
 
 export function extremeOf(name: 'min' | 'max', type: CqlType): AggregateFunction {
   const compare = comparatorOf(type);
-  return aggregate(name, [type], type, (state) => new Extreme(compare, name === 'max' ? 1 : -1, state && splitFields(state)[0]));
+  return aggregate(
+    name,
+    [type],
+    type,
+    (state) => new Extreme(compare, name === 'max' ? 1 : -1, state && splitFields(state)[0]),
+  );
 }
 
 export function totalOf(name: Total, kind: NumericKind): AggregateFunction {

@@ -18,7 +18,9 @@ function isListOrSet(type: CqlType): type is ListType | SetType {
 function projection(part: 0 | 1, resultOf: (map: MapType) => CqlType): Template {
   return (site) => {
     const map = requireType(site, argumentType(site, 0), isMap, 'a map');
-    return strict(site.name, [map], resultOf(map), (args) => packElements(splitEntries(args[0]).map((entry) => entry[part])));
+    return strict(site.name, [map], resultOf(map), (args) =>
+      packElements(splitEntries(args[0]).map((entry) => entry[part])),
+    );
   };
 }
 
@@ -35,7 +37,9 @@ function overElements(aggregateOf: (element: CqlType, site: CallSite) => Aggrega
 }
 
 function overNumbers(total: Total): Template {
-  return overElements((element, site) => totalOf(total, requireType(site, element, isNumeric, 'numbers as elements').kind));
+  return overElements((element, site) =>
+    totalOf(total, requireType(site, element, isNumeric, 'numbers as elements').kind),
+  );
 }
 
 export const COLLECTION_TEMPLATES: Record<string, Template> = {

@@ -90,7 +90,12 @@ export function likelyType(argument: Argument): CqlType | null {
   return argument.type ?? argument.preferred ?? null;
 }
 
-export function pure(name: string, parameters: readonly CqlType[], returns: CqlType, call: PureFunction['call']): PureFunction {
+export function pure(
+  name: string,
+  parameters: readonly CqlType[],
+  returns: CqlType,
+  call: PureFunction['call'],
+): PureFunction {
   return { kind: 'scalar', deterministic: true, name, parameters, returns, call };
 }
 
@@ -111,8 +116,19 @@ export function strict(
   });
 }
 
-export function generating(name: string, returns: CqlType, generate: (environment: Environment) => Uint8Array): GeneratingFunction {
-  return { kind: 'scalar', deterministic: false, name, parameters: [], returns, call: (_args, environment) => generate(environment) };
+export function generating(
+  name: string,
+  returns: CqlType,
+  generate: (environment: Environment) => Uint8Array,
+): GeneratingFunction {
+  return {
+    kind: 'scalar',
+    deterministic: false,
+    name,
+    parameters: [],
+    returns,
+    call: (_args, environment) => generate(environment),
+  };
 }
 
 /** The same function, whose refusals reach the client as a failure of the function and not of the statement. */
@@ -125,7 +141,10 @@ export function reportingFailure(inner: PureFunction): PureFunction {
       if (!(error instanceof CqlError)) throw error;
       const argumentTypes = parameters.map(typeName);
       const call = /^\w/.test(name) ? `${name}(${argumentTypes.join(', ')})` : argumentTypes.join(` ${name} `);
-      throw new CqlError('function_failure', `${call} failed. ${error.message}`, { keyspace: 'system', function: { name, argumentTypes } });
+      throw new CqlError('function_failure', `${call} failed. ${error.message}`, {
+        keyspace: 'system',
+        function: { name, argumentTypes },
+      });
     }
   });
 }

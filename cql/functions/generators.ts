@@ -44,7 +44,9 @@ function wholeMs(environment: Environment): number {
   return Math.floor(environment.wallMs());
 }
 
-export const CURRENT_TIMESTAMP = generating('current_timestamp', NATIVE.timestamp, (environment) => encodeBigint(wholeMs(environment)));
+export const CURRENT_TIMESTAMP = generating('current_timestamp', NATIVE.timestamp, (environment) =>
+  encodeBigint(wholeMs(environment)),
+);
 
 export const GENERATORS: readonly GeneratingFunction[] = [
   generating('uuid', NATIVE.uuid, randomUuid),

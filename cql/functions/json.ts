@@ -32,4 +32,9 @@ const fromJson: Template = ({ name, receiver }) => {
   return reportingFailure(strict(name, [NATIVE.text], receiver, (args) => read(parseJson(decodeText(args[0])))));
 };
 
-export const JSON_TEMPLATES: Record<string, Template> = { to_json: toJson, tojson: toJson, from_json: fromJson, fromjson: fromJson };
+export const JSON_TEMPLATES: Record<string, Template> = {
+  to_json: toJson,
+  tojson: toJson,
+  from_json: fromJson,
+  fromjson: fromJson,
+};

@@ -29,7 +29,10 @@ const HASHES = new Map([
   ['SHA', 'sha1'],
   ['SHA1', 'sha1'],
   ['SHA-1', 'sha1'],
-  ...['224', '256', '384', '512'].flatMap((bits) => [[`SHA-${bits}`, `sha${bits}`] as const, [`SHA3-${bits}`, `sha3-${bits}`] as const]),
+  ...['224', '256', '384', '512'].flatMap((bits) => [
+    [`SHA-${bits}`, `sha${bits}`] as const,
+    [`SHA3-${bits}`, `sha3-${bits}`] as const,
+  ]),
   ['SHA-512/224', 'sha512-224'],
   ['SHA-512/256', 'sha512-256'],
 ]);
@@ -56,20 +59,27 @@ function defaultOf(type: CqlType): Uint8Array {
 function hashNamed(algorithm: Value | undefined): string {
   const name = algorithm ? decodeText(algorithm) : 'SHA-256';
   const hash = HASHES.get(name.toUpperCase());
-  if (hash === undefined) throw invalid(`${quoteString(abbreviate(name))} is no hash: use one of ${[...HASHES.keys()].join(', ')}.`);
+  if (hash === undefined)
+    throw invalid(`${quoteString(abbreviate(name))} is no hash: use one of ${[...HASHES.keys()].join(', ')}.`);
   return hash;
 }
 
 function paddingOf(value: Value | undefined): string {
   const padding = value ? decodeText(value) : '*';
-  if (padding.length !== 1) throw invalid(`The padding of a mask must be one character, not ${quoteString(abbreviate(padding))}.`);
+  if (padding.length !== 1)
+    throw invalid(`The padding of a mask must be one character, not ${quoteString(abbreviate(padding))}.`);
   return padding;
 }
 
 /** Hides the middle of a text, or its ends. As in Cassandra, lengths count UTF-16 units. */
 function partialMask(hides: 'inner' | 'outer'): Template {
   return (site) => {
-    const type = requireType(site, argumentType(site, 0, NATIVE.text), (given): given is NativeType => isText(given), 'text');
+    const type = requireType(
+      site,
+      argumentType(site, 0, NATIVE.text),
+      (given): given is NativeType => isText(given),
+      'text',
+    );
     const validate = validatorOf(type);
     const parameters = [type, NATIVE.int, NATIVE.int, ...(site.args.length > 3 ? [NATIVE.text] : [])];
     return pure(site.name, parameters, type, ([value, leading, trailing, paddingValue]) => {

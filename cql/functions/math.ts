@@ -36,7 +36,8 @@ function onDoubles(kind: NumericKind, compute: (value: number) => number): Reade
 
 function transcendental(ofDouble: (value: number) => number, ofDecimal: (value: Decimal) => Decimal): Operation {
   return (kind) => {
-    if (kind === 'varint') return (value) => encodeVarint(wholePart(ofDecimal(decimalFromInteger(decodeVarint(value)))));
+    if (kind === 'varint')
+      return (value) => encodeVarint(wholePart(ofDecimal(decimalFromInteger(decodeVarint(value)))));
     return kind === 'decimal' ? onDecimals(ofDecimal) : onDoubles(kind, ofDouble);
   };
 }
@@ -55,7 +56,9 @@ const OPERATIONS: Record<string, Operation> = {
     if (kind === 'decimal') return onDecimals((value) => divideToScale(value, decimalFromInteger(1n), 0, 'half_up'));
     // As in Cassandra, the result passes through an integer of the same size.
     if (kind === 'float') return onDoubles(kind, (value) => saturateToInt(Math.round(value)));
-    return kind === 'double' ? onDoubles(kind, (value) => Number(saturateToBigint(Math.round(value)))) : (value) => value;
+    return kind === 'double'
+      ? onDoubles(kind, (value) => Number(saturateToBigint(Math.round(value))))
+      : (value) => value;
   },
 };
 

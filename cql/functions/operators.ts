@@ -18,7 +18,14 @@ import {
   isSmall,
   type Reader,
 } from './numbers/convert.ts';
-import { addDecimals, divideDecimals, divisionByZero, multiplyDecimals, negateDecimal, remainderOfDecimals } from './numbers/decimal-arithmetic.ts';
+import {
+  addDecimals,
+  divideDecimals,
+  divisionByZero,
+  multiplyDecimals,
+  negateDecimal,
+  remainderOfDecimals,
+} from './numbers/decimal-arithmetic.ts';
 import { durationOperation } from './time.ts';
 
 type Arithmetic<T> = Record<ArithmeticOperator, (a: T, b: T) => T> & { negate(a: T): T };
@@ -33,7 +40,12 @@ const FLOATING: Arithmetic<number> = {
 };
 
 /** Encoding cuts the result to a whole number of its size. */
-const SMALL: Arithmetic<number> = { ...FLOATING, '*': Math.imul, '/': (a, b) => a / nonZero(b), '%': (a, b) => a % nonZero(b) };
+const SMALL: Arithmetic<number> = {
+  ...FLOATING,
+  '*': Math.imul,
+  '/': (a, b) => a / nonZero(b),
+  '%': (a, b) => a % nonZero(b),
+};
 
 const INTEGER: Arithmetic<bigint> = {
   '+': (a, b) => a + b,
@@ -66,7 +78,11 @@ interface Domain {
   negation(operand: NumericKind): Compute;
 }
 
-function domain<T>(arithmetic: Arithmetic<T>, readerOf: (kind: NumericKind) => Reader<T>, encode: (result: T) => Uint8Array): Domain {
+function domain<T>(
+  arithmetic: Arithmetic<T>,
+  readerOf: (kind: NumericKind) => Reader<T>,
+  encode: (result: T) => Uint8Array,
+): Domain {
   return {
     operation(operator, left, right) {
       const [operate, readLeft, readRight] = [arithmetic[operator], readerOf(left), readerOf(right)];
@@ -95,12 +111,23 @@ function domainOf(kind: NumericKind): Domain {
   return domain(INTEGER, integerReader, integerEncoder(kind));
 }
 
-const RANKS: Record<NumericKind, number> = { tinyint: 0, smallint: 1, int: 2, float: 2, bigint: 3, counter: 3, double: 3, varint: 4, decimal: 4 };
+const RANKS: Record<NumericKind, number> = {
+  tinyint: 0,
+  smallint: 1,
+  int: 2,
+  float: 2,
+  bigint: 3,
+  counter: 3,
+  double: 3,
+  varint: 4,
+  decimal: 4,
+};
 
 /** As wide as the wider operand, and with a fraction if either has one. */
 function resultKind(left: NumericKind, right: NumericKind): NumericKind {
   const rank = Math.max(RANKS[left], RANKS[right]);
-  if ([left, right].some((kind) => isFloating(kind) || kind === 'decimal')) return (['float', 'double', 'decimal'] as const)[rank - RANKS.float];
+  if ([left, right].some((kind) => isFloating(kind) || kind === 'decimal'))
+    return (['float', 'double', 'decimal'] as const)[rank - RANKS.float];
   return (['tinyint', 'smallint', 'int', 'bigint', 'varint'] as const)[rank];
 }
 
@@ -127,14 +154,27 @@ function makeOverloads(operator: ArithmeticOperator): PureFunction[] {
   const made = NUMERIC_KINDS.flatMap((left) =>
     NUMERIC_KINDS.map((right) => {
       const result = resultKind(left, right);
-      return strict(operator, [NATIVE[left], NATIVE[right]], NATIVE[result], domainOf(result).operation(operator, left, right));
+      return strict(
+        operator,
+        [NATIVE[left], NATIVE[right]],
+        NATIVE[result],
+        domainOf(result).operation(operator, left, right),
+      );
     }),
   );
-  if (operator === '+' || operator === '-') made.push(durationOperation(operator, 'timestamp'), durationOperation(operator, 'date'));
+  if (operator === '+' || operator === '-')
+    made.push(durationOperation(operator, 'timestamp'), durationOperation(operator, 'date'));
   if (operator === '+') {
-    made.push(concatenation('text', 'text'), concatenation('ascii', 'ascii'), concatenation('ascii', 'text'), concatenation('text', 'ascii'));
+    made.push(
+      concatenation('text', 'text'),
+      concatenation('ascii', 'ascii'),
+      concatenation('ascii', 'text'),
+      concatenation('text', 'ascii'),
+    );
   }
   return made;
 }
 
-export const NEGATIONS: readonly PureFunction[] = NUMERIC_KINDS.map((kind) => strict('-', [NATIVE[kind]], NATIVE[kind], domainOf(kind).negation(kind)));
+export const NEGATIONS: readonly PureFunction[] = NUMERIC_KINDS.map((kind) =>
+  strict('-', [NATIVE[kind]], NATIVE[kind], domainOf(kind).negation(kind)),
+);

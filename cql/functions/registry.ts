@@ -24,9 +24,17 @@ export function builtInNamed(name: string): Template | readonly CqlFunction[] | 
 
 function buildRegistry(): Map<string, Template | CqlFunction[]> {
   const overloads = new Map<string, CqlFunction[]>();
-  for (const builtIn of [...AGGREGATES, ...BLOB_CONVERSIONS, ...CASTS, ...GENERATORS, ...MATH_FUNCTIONS, ...TIME_FUNCTIONS]) {
+  for (const builtIn of [
+    ...AGGREGATES,
+    ...BLOB_CONVERSIONS,
+    ...CASTS,
+    ...GENERATORS,
+    ...MATH_FUNCTIONS,
+    ...TIME_FUNCTIONS,
+  ]) {
     const oldName = RENAMED.test(builtIn.name) ? [builtIn.name.replaceAll('_', '')] : [];
-    for (const name of [builtIn.name, ...oldName]) overloads.set(name, [...(overloads.get(name) ?? []), { ...builtIn, name }]);
+    for (const name of [builtIn.name, ...oldName])
+      overloads.set(name, [...(overloads.get(name) ?? []), { ...builtIn, name }]);
   }
   const templates = {
     ...AGGREGATE_TEMPLATES,

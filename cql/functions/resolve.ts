@@ -5,7 +5,17 @@ import { abbreviate, quoteIdentifier, typeName } from '../types/name.ts';
 import { sameType } from '../types/traits.ts';
 import type { CqlType } from '../types/type.ts';
 import { castsTo } from './casts.ts';
-import { type Argument, type CqlFunction, EXACT_FIT, fitOf, fitOfAll, likelyType, NO_FIT, type PureFunction, typedArgument } from './function.ts';
+import {
+  type Argument,
+  type CqlFunction,
+  EXACT_FIT,
+  fitOf,
+  fitOfAll,
+  likelyType,
+  NO_FIT,
+  type PureFunction,
+  typedArgument,
+} from './function.ts';
 import { NEGATIONS, overloadsOf } from './operators.ts';
 import { builtInNamed } from './registry.ts';
 
@@ -18,14 +28,21 @@ export function resolveFunction(
 ): CqlFunction {
   const builtIn = keyspace === null || keyspace === 'system' ? builtInNamed(name) : undefined;
   if (builtIn === undefined) {
-    const shown = [keyspace, name].flatMap((part) => (part === null ? [] : quoteIdentifier(abbreviate(part)))).join('.');
+    const shown = [keyspace, name]
+      .flatMap((part) => (part === null ? [] : quoteIdentifier(abbreviate(part))))
+      .join('.');
     throw invalid(`Unknown function ${shown}: only the built-in functions can be called.`);
   }
   const candidates = typeof builtIn === 'function' ? [builtIn({ name, args, receiver, table })] : builtIn;
   return onlyMatch(name, candidates, args, receiver, matchesOf(candidates, args, receiver));
 }
 
-export function resolveOperator(operator: ArithmeticOperator, left: Argument, right: Argument, receiver: CqlType | null): PureFunction {
+export function resolveOperator(
+  operator: ArithmeticOperator,
+  left: Argument,
+  right: Argument,
+  receiver: CqlType | null,
+): PureFunction {
   const args = [left, right];
   const matches = matchesOf(overloadsOf(operator), args, receiver);
   // Where literals leave a choice, the operation is done in the type of its result.
@@ -51,7 +68,11 @@ export function resolveCastOf(argument: Argument, to: CqlType): PureFunction {
 }
 
 /** The first candidate that fits exactly, or else all that fit. */
-function matchesOf<F extends CqlFunction>(candidates: readonly F[], args: readonly Argument[], receiver: CqlType | null): F[] {
+function matchesOf<F extends CqlFunction>(
+  candidates: readonly F[],
+  args: readonly Argument[],
+  receiver: CqlType | null,
+): F[] {
   const matches: F[] = [];
   for (const candidate of candidates) {
     if (candidate.parameters.length !== args.length) continue;

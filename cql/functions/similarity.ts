@@ -12,7 +12,8 @@ const { fround } = Math;
 
 function dotProduct(a: DataView, b: DataView): number {
   let sum = 0;
-  for (let at = 0, end = a.byteLength; at < end; at += 4) sum = fround(sum + fround(a.getFloat32(at) * b.getFloat32(at)));
+  for (let at = 0, end = a.byteLength; at < end; at += 4)
+    sum = fround(sum + fround(a.getFloat32(at) * b.getFloat32(at)));
   return sum;
 }
 
@@ -20,7 +21,8 @@ export const SIMILARITIES = {
   cosine(a, b) {
     const [left, right] = [viewOf(a), viewOf(b)];
     const squares = dotProduct(left, left) * dotProduct(right, right);
-    if (squares === 0) throw invalid('The cosine similarity of a vector of zeros is undefined: use another similarity.');
+    if (squares === 0)
+      throw invalid('The cosine similarity of a vector of zeros is undefined: use another similarity.');
     return fround(1 + fround(dotProduct(left, right) / Math.sqrt(squares))) / 2;
   },
   dot_product: (a, b) => fround(1 + dotProduct(viewOf(a), viewOf(b))) / 2,

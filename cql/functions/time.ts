@@ -45,7 +45,9 @@ function timeuuidBound(name: string, ticks: number, tail: number): PureFunction 
 function durationFor(kind: 'timestamp' | 'date', value: Uint8Array): Duration {
   const duration = decodeDuration(value);
   if (kind === 'date' ? duration.nanoseconds === 0n : duration.nanoseconds % NANOSECONDS_PER_MS === 0n) return duration;
-  throw invalid(`A ${kind} moves in whole ${kind === 'date' ? 'days' : 'milliseconds'}, so not by ${formatDuration(duration)}.`);
+  throw invalid(
+    `A ${kind} moves in whole ${kind === 'date' ? 'days' : 'milliseconds'}, so not by ${formatDuration(duration)}.`,
+  );
 }
 
 function fixedMs({ days, nanoseconds }: Duration): bigint {
@@ -90,7 +92,9 @@ function floorInstant(ms: bigint, duration: Duration, startMs: bigint): bigint {
 
 function floors(from: Instant, to: 'timestamp' | 'date'): PureFunction[] {
   const compute = (args: readonly Uint8Array[]): Uint8Array =>
-    FROM_MS[to](floorInstant(TO_MS[from](args[0]), durationFor(to, args[1]), args.length > 2 ? TO_MS[to](args[2]) : 0n));
+    FROM_MS[to](
+      floorInstant(TO_MS[from](args[0]), durationFor(to, args[1]), args.length > 2 ? TO_MS[to](args[2]) : 0n),
+    );
   return [
     strict('floor', [NATIVE[from], NATIVE.duration], NATIVE[to], compute),
     strict('floor', [NATIVE[from], NATIVE.duration, NATIVE[to]], NATIVE[to], compute),

@@ -64,7 +64,8 @@ function fieldsReader(type: UserType, readers: readonly JsonReader[], dialect: D
     for (const [key, value] of json) {
       const name = dialect === 'http' ? key : nameOfJsonKey(key);
       const position = positions.get(name);
-      if (position === undefined) throw invalid(`Type ${quoteIdentifier(type.name)} has no field ${quoteIdentifier(abbreviate(name))}.`);
+      if (position === undefined)
+        throw invalid(`Type ${quoteIdentifier(type.name)} has no field ${quoteIdentifier(abbreviate(name))}.`);
       fields[position] = readers[position](value);
     }
     return fields;

@@ -108,7 +108,8 @@ export function nativeWriter(type: NativeType, dialect: Dialect): JsonWriter {
     case 'decimal':
       return http ? quoted : bare;
     case 'float':
-      return (bytes, start, _end, out) => writeAscii(floatingText(shortestForFloat(decodeFloat(bytes, start)), dialect), out);
+      return (bytes, start, _end, out) =>
+        writeAscii(floatingText(shortestForFloat(decodeFloat(bytes, start)), dialect), out);
     case 'double':
       return (bytes, start, _end, out) => writeAscii(floatingText(decodeDouble(bytes, start), dialect), out);
     case 'timestamp':

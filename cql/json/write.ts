@@ -40,7 +40,11 @@ function contentWriter(type: CqlType, dialect: Dialect): JsonWriter {
     case 'vector':
       return vectorWriter(nested[0], fixedLength(type.element), comma);
     case 'tuple':
-      return fieldsWriter('[]', nested, nested.map((_, index) => encodeText(index === 0 ? '' : comma)));
+      return fieldsWriter(
+        '[]',
+        nested,
+        nested.map((_, index) => encodeText(index === 0 ? '' : comma)),
+      );
     case 'udt': {
       const labels = type.fields.map(({ name }, index) => {
         const label = new ByteWriter(64);
@@ -77,7 +81,8 @@ function keyWriter(write: JsonWriter): JsonWriter {
     write(bytes, start, end, out);
     if (out.bytes[begun] === QUOTE) return;
     // Each map that is the key of another doubles its backslashes.
-    if (out.length - begun > LIMITS.valueBytes) throw invalid('A map key is too large for JSON: select the map without JSON.');
+    if (out.length - begun > LIMITS.valueBytes)
+      throw invalid('A map key is too large for JSON: select the map without JSON.');
     const json = copyOf(out.bytes, begun, out.length);
     out.length = begun;
     writeText(json, 0, json.length, out);

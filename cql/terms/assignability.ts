@@ -1,5 +1,15 @@
 import { CqlError } from '../errors.ts';
-import { type Argument, type CqlFunction, type Fit, fitOf, fitOfAll, likelyType, NO_FIT, typedArgument, WEAK_FIT } from '../functions/function.ts';
+import {
+  type Argument,
+  type CqlFunction,
+  type Fit,
+  fitOf,
+  fitOfAll,
+  likelyType,
+  NO_FIT,
+  typedArgument,
+  WEAK_FIT,
+} from '../functions/function.ts';
 import { isTemplate } from '../functions/registry.ts';
 import { resolveType } from '../schema/resolve-type.ts';
 import type { Term } from '../syntax/ast.ts';
@@ -41,7 +51,10 @@ function argumentOf(ast: Term, variables: Variables): Argument {
     case 'tuple':
       return sequenceArgument(ast.kind, ast.elements.map(nested));
     case 'map':
-      return mapArgument(ast.entries.map(({ key }) => nested(key)), ast.entries.map(({ value }) => nested(value)));
+      return mapArgument(
+        ast.entries.map(({ key }) => nested(key)),
+        ast.entries.map(({ value }) => nested(value)),
+      );
     case 'udt':
       return userTypeArgument(new Map(ast.fields.map(({ name, value }) => [name, nested(value)])));
     default: {
@@ -60,7 +73,8 @@ export function sequenceArgument(kind: 'list' | 'set' | 'tuple', elements: reado
     preferred: preferred && collectionOf(preferred, false),
     listLength: kind === 'list' ? elements.length : undefined,
     fit(type) {
-      if (elements.length === 0) return type.kind === kind || (kind === 'set' && type.kind === 'map') ? WEAK_FIT : NO_FIT;
+      if (elements.length === 0)
+        return type.kind === kind || (kind === 'set' && type.kind === 'map') ? WEAK_FIT : NO_FIT;
       const asVector = kind === 'list' && type.kind === 'vector' && type.dimensions === elements.length;
       return (type.kind === kind || asVector) && 'element' in type ? fitOfAll(elements, () => type.element) : NO_FIT;
     },
@@ -73,23 +87,38 @@ function tupleArgument(elements: readonly Argument[]): Argument {
     return elements.length > type.elements.length ? NO_FIT : fitOfAll(elements, (index) => type.elements[index]);
   };
   if (elements.length === 1) return { type: elements[0].type, preferred: elements[0].preferred, fit };
-  const tupleIfKnown = (types: readonly (CqlType | null)[]): CqlType | null => (types.every((type) => type !== null) ? tupleOf(types) : null);
-  return { type: tupleIfKnown(elements.map((element) => element.type)), preferred: tupleIfKnown(elements.map(likelyType)), fit };
+  const tupleIfKnown = (types: readonly (CqlType | null)[]): CqlType | null =>
+    types.every((type) => type !== null) ? tupleOf(types) : null;
+  return {
+    type: tupleIfKnown(elements.map((element) => element.type)),
+    preferred: tupleIfKnown(elements.map(likelyType)),
+    fit,
+  };
 }
 
 export function mapArgument(keys: readonly Argument[], values: readonly Argument[]): Argument {
-  const mapIfKnown = (key: CqlType | null, value: CqlType | null): CqlType | null => key && value && mapOf(key, value, false);
+  const mapIfKnown = (key: CqlType | null, value: CqlType | null): CqlType | null =>
+    key && value && mapOf(key, value, false);
   return {
     type: mapIfKnown(firstExactType(keys), firstExactType(values)),
     preferred: mapIfKnown(commonType(keys), commonType(values)),
-    fit: (type) => (type.kind === 'map' ? (Math.min(fitOfAll(keys, () => type.key), fitOfAll(values, () => type.value)) as Fit) : NO_FIT),
+    fit: (type) =>
+      type.kind === 'map'
+        ? (Math.min(
+            fitOfAll(keys, () => type.key),
+            fitOfAll(values, () => type.value),
+          ) as Fit)
+        : NO_FIT,
   };
 }
 
 export function userTypeArgument(fields: ReadonlyMap<string, Argument>): Argument {
   return {
     type: null,
-    fit: (type) => (type.kind === 'udt' && type.fields.every((field) => fields.get(field.name)?.fit(field.type) !== NO_FIT) ? WEAK_FIT : NO_FIT),
+    fit: (type) =>
+      type.kind === 'udt' && type.fields.every((field) => fields.get(field.name)?.fit(field.type) !== NO_FIT)
+        ? WEAK_FIT
+        : NO_FIT,
   };
 }
 

@@ -13,7 +13,12 @@ export function operandsOf<Part>(ast: Application<Part>): readonly Part[] {
   return ast.kind === 'arithmetic' ? [ast.left, ast.right] : [ast.operand];
 }
 
-export function resolveApplication(ast: Application<unknown>, args: readonly Argument[], receiver: CqlType | null, table: Table | null): CqlFunction {
+export function resolveApplication(
+  ast: Application<unknown>,
+  args: readonly Argument[],
+  receiver: CqlType | null,
+  table: Table | null,
+): CqlFunction {
   switch (ast.kind) {
     case 'call':
       return resolveFunction(ast.function, args, receiver, table);
@@ -27,7 +32,13 @@ export function resolveApplication(ast: Application<unknown>, args: readonly Arg
 }
 
 /** The names that Cassandra has for the functions behind operators. */
-const OPERATOR_NAMES = new Map([['+', '_add'], ['-', '_substract'], ['*', '_multiply'], ['/', '_divide'], ['%', '_modulo']]);
+const OPERATOR_NAMES = new Map([
+  ['+', '_add'],
+  ['-', '_substract'],
+  ['*', '_multiply'],
+  ['/', '_divide'],
+  ['%', '_modulo'],
+]);
 
 export function argumentReceiver({ name, parameters }: CqlFunction, index: number): Receiver {
   const qualified = name === '-' && parameters.length === 1 ? '_negate' : (OPERATOR_NAMES.get(name) ?? name);

@@ -43,7 +43,9 @@ export function compileTerm(ast: Ast, receiver: Receiver, variables: Variables):
 }
 
 function mismatch(ast: Ast, { name, type }: Receiver, reason = ''): CqlError {
-  return invalid(`${abbreviate(printTerm(ast))} cannot be a value of ${abbreviate(name)}, which has type ${typeName(type)}${reason}.`);
+  return invalid(
+    `${abbreviate(printTerm(ast))} cannot be a value of ${abbreviate(name)}, which has type ${typeName(type)}${reason}.`,
+  );
 }
 
 function compileConstant(ast: Constant, receiver: Receiver, variables: Variables): Term {
@@ -60,7 +62,8 @@ function compileConstant(ast: Constant, receiver: Receiver, variables: Variables
 /** A hint only guides the choice among overloads: the value is still read as its receiver's type. */
 function compileHint(ast: TypeHint<Ast>, receiver: Receiver, variables: Variables): Term {
   const type = resolveType(ast.type, variables.keyspace);
-  if (termArgument(ast.operand, variables).fit(type) === NO_FIT) throw mismatch(ast.operand, { name: 'its type hint', type });
+  if (termArgument(ast.operand, variables).fit(type) === NO_FIT)
+    throw mismatch(ast.operand, { name: 'its type hint', type });
   if (fitOf(type, receiver.type) === NO_FIT) throw mismatch(ast, receiver);
   return compileTerm(ast.operand, receiver, variables);
 }
@@ -73,7 +76,11 @@ function compileElements(ast: SequenceLiteral<Ast>, receiver: Receiver, variable
     throw mismatch(ast, receiver, `: it has ${ast.elements.length} elements`);
   }
   const element = { name: `value(${name})`, type: type.element };
-  return assemble(ast, ast.elements.map((term) => compileTerm(term, element, variables)), receiver);
+  return assemble(
+    ast,
+    ast.elements.map((term) => compileTerm(term, element, variables)),
+    receiver,
+  );
 }
 
 function compileMap(ast: MapLiteral<Ast>, receiver: Receiver, variables: Variables): Term {
@@ -81,16 +88,22 @@ function compileMap(ast: MapLiteral<Ast>, receiver: Receiver, variables: Variabl
   if (type.kind !== 'map') throw mismatch(ast, receiver);
   const key = { name: `key(${name})`, type: type.key };
   const value = { name: `value(${name})`, type: type.value };
-  const parts = ast.entries.flatMap((entry) => [compileTerm(entry.key, key, variables), compileTerm(entry.value, value, variables)]);
+  const parts = ast.entries.flatMap((entry) => [
+    compileTerm(entry.key, key, variables),
+    compileTerm(entry.value, value, variables),
+  ]);
   return assemble(ast, parts, receiver);
 }
 
 function compileTuple(ast: SequenceLiteral<Ast>, receiver: Receiver, variables: Variables): Term {
   const { name, type } = receiver;
-  const types = type.kind === 'tuple' ? type.elements : type.kind === 'udt' ? type.fields.map((field) => field.type) : null;
+  const types =
+    type.kind === 'tuple' ? type.elements : type.kind === 'udt' ? type.fields.map((field) => field.type) : null;
   if (types === null && ast.elements.length === 1) return compileTerm(ast.elements[0], receiver, variables);
   if (types === null || ast.elements.length > types.length) throw mismatch(ast, receiver);
-  const parts = ast.elements.map((term, index) => compileTerm(term, { name: `${name}[${index}]`, type: types[index] }, variables));
+  const parts = ast.elements.map((term, index) =>
+    compileTerm(term, { name: `${name}[${index}]`, type: types[index] }, variables),
+  );
   return assemble(ast, parts, receiver);
 }
 
@@ -101,22 +114,31 @@ function compileUserType(ast: UserTypeLiteral, receiver: Receiver, variables: Va
   const parts = Array<Term>(type.fields.length).fill(constantTerm(null));
   for (const { name, value } of ast.fields) {
     const position = positions.get(name);
-    if (position === undefined) throw unknownName(`Type ${quoteIdentifier(type.name)} has no field ${quoteIdentifier(abbreviate(name))}.`);
-    parts[position] = compileTerm(value, { name: `${receiver.name}.${name}`, type: type.fields[position].type }, variables);
+    if (position === undefined)
+      throw unknownName(`Type ${quoteIdentifier(type.name)} has no field ${quoteIdentifier(abbreviate(name))}.`);
+    parts[position] = compileTerm(
+      value,
+      { name: `${receiver.name}.${name}`, type: type.fields[position].type },
+      variables,
+    );
   }
   return assemble(ast, parts, receiver);
 }
 
 function assemble(ast: Ast, parts: readonly Term[], { name, type }: Receiver): Term {
   if (isCollection(type) && parts.some((part) => part.constant === undefined) && containsMarker(ast)) {
-    throw invalid(`The collection for ${abbreviate(name)} cannot have markers inside it: bind the whole collection to one marker.`);
+    throw invalid(
+      `The collection for ${abbreviate(name)} cannot have markers inside it: bind the whole collection to one marker.`,
+    );
   }
   return derivedTerm(parts, packerOf(type), () => whenPartIsUnset(name, type));
 }
 
 function whenPartIsUnset(name: string, type: CqlType): null {
   if (isMultiCell(type)) return null;
-  throw invalid(`A part of the value for ${abbreviate(name)} is unset, but it is written as a whole: bind a value or null.`);
+  throw invalid(
+    `A part of the value for ${abbreviate(name)} is unset, but it is written as a whole: bind a value or null.`,
+  );
 }
 
 function containsMarker(ast: Ast): boolean {
@@ -145,8 +167,10 @@ function compileApplication(ast: Application<Ast>, receiver: Receiver, variables
   const operands = operandsOf(ast);
   const args = operands.map((operand) => termArgument(operand, variables));
   const applied = resolveApplication(ast, args, receiver.type, variables.table);
-  if (applied.kind === 'aggregate') throw invalid(`${applied.name} is an aggregate: use it only among the selected columns.`);
-  if (fitOf(applied.returns, receiver.type) === NO_FIT) throw mismatch(ast, receiver, `: it has type ${typeName(applied.returns)}`);
+  if (applied.kind === 'aggregate')
+    throw invalid(`${applied.name} is an aggregate: use it only among the selected columns.`);
+  if (fitOf(applied.returns, receiver.type) === NO_FIT)
+    throw mismatch(ast, receiver, `: it has type ${typeName(applied.returns)}`);
   if (!applied.deterministic) return variables.generated(applied);
   const parts = operands.map((operand, index) => compileTerm(operand, argumentReceiver(applied, index), variables));
   const validate = validatorOf(receiver.type);

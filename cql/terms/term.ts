@@ -24,7 +24,11 @@ export function constantTerm(value: Value): Term {
 }
 
 /** A term computed from others: at once, if they are all constant. */
-export function derivedTerm(parts: readonly Term[], compute: (values: readonly Value[]) => Value, whenUnset: () => Value): Term {
+export function derivedTerm(
+  parts: readonly Term[],
+  compute: (values: readonly Value[]) => Value,
+  whenUnset: () => Value,
+): Term {
   const evaluate = (bindings: Bindings): Value =>
     compute(
       parts.map((part) => {
@@ -32,5 +36,7 @@ export function derivedTerm(parts: readonly Term[], compute: (values: readonly V
         return value === undefined ? whenUnset() : value;
       }),
     );
-  return parts.every((part) => part.constant !== undefined) ? constantTerm(evaluate([])) : { constant: undefined, marker: -1, evaluate };
+  return parts.every((part) => part.constant !== undefined)
+    ? constantTerm(evaluate([]))
+    : { constant: undefined, marker: -1, evaluate };
 }

@@ -25,7 +25,12 @@ export class Variables {
   }
 
   marker({ index, name }: Marker, receiver: Receiver): Term {
-    this.specs[index] = { keyspace: this.keyspace.name, table: this.table?.name ?? '', name: name ?? receiver.name, type: receiver.type };
+    this.specs[index] = {
+      keyspace: this.keyspace.name,
+      table: this.table?.name ?? '',
+      name: name ?? receiver.name,
+      type: receiver.type,
+    };
     this.validators[index] = validatorOf(receiver.type);
     return { constant: undefined, marker: index, evaluate: (bindings) => bindings[index] };
   }

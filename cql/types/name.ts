@@ -1,13 +1,6 @@
+import { RESERVED_WORDS } from '../syntax/keywords.ts';
 import { nestedTypes } from './traits.ts';
 import type { CqlType } from './type.ts';
-
-/** The words that are names only in double quotes. */
-export const RESERVED_WORDS: ReadonlySet<string> = new Set(
-  `add allow alter and apply asc authorize batch begin by columnfamily create delete desc describe drop entries execute
-  from full grant if in index infinity insert into is keyspace limit materialized modify nan norecursive not null of on
-  or order primary rename revoke schema select set table to token truncate unlogged update use using view where
-  with`.split(/\s+/),
-);
 
 const SHOWN_CHARACTERS = 80;
 

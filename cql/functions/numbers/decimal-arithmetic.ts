@@ -1,6 +1,13 @@
 import { type CqlError, invalid } from '../../errors.ts';
 import { LIMITS } from '../../limits.ts';
-import { compareDecimals, type Decimal, digitsOf, magnitudeOf, powerOfTen, signOf } from '../../types/numbers/decimal.ts';
+import {
+  compareDecimals,
+  type Decimal,
+  digitsOf,
+  magnitudeOf,
+  powerOfTen,
+  signOf,
+} from '../../types/numbers/decimal.ts';
 import { tooManyDigits } from '../../types/numbers/varint.ts';
 
 // Results have the digits and the scale that Java's BigDecimal gives them. No step costs more than its operands'
@@ -32,7 +39,11 @@ export function negateDecimal({ unscaled, scale }: Decimal): Decimal {
 export function addDecimals(a: Decimal, b: Decimal): Decimal {
   const [left, right] = Math.abs(a.scale - b.scale) <= NEAR_SCALES ? [a, b] : [nearTo(b, a), nearTo(a, b)];
   const scale = Math.max(left.scale, right.scale);
-  return roundToDigits({ unscaled: unscaledAt(left, scale) + unscaledAt(right, scale), scale }, LIMITS.numberDigits, 'half_up');
+  return roundToDigits(
+    { unscaled: unscaledAt(left, scale) + unscaledAt(right, scale), scale },
+    LIMITS.numberDigits,
+    'half_up',
+  );
 }
 
 /** Stands in for an addend that lies wholly below the digits that a sum with `other` can keep. */

@@ -45,7 +45,8 @@ class FixedPoint {
 
   /** For a value from 0.1 to 10: a double's estimate, corrected by the series of 2 atanh. */
   log(value: bigint): bigint {
-    const estimate = BigInt(Math.round(Math.log(Number(value >> (this.bits - 60n)) / 2 ** 60) * 2 ** 60)) << (this.bits - 60n);
+    const estimate =
+      BigInt(Math.round(Math.log(Number(value >> (this.bits - 60n)) / 2 ** 60) * 2 ** 60)) << (this.bits - 60n);
     const reached = this.exp(estimate);
     const ratio = (absolute(value - reached) << this.bits) / (value + reached);
     const square = (ratio * ratio) >> this.bits;
@@ -84,6 +85,7 @@ export function logOfDecimal(value: Decimal, base: 'e' | 10): Decimal {
   const fixed = new FixedPoint(2 * digits + GUARD_DIGITS);
   const exponent = magnitudeOf(value) - 1;
   const logOfTen = fixed.logOfTen();
-  const log = fixed.log(fixed.from({ unscaled: value.unscaled, scale: value.scale + exponent })) + BigInt(exponent) * logOfTen;
+  const log =
+    fixed.log(fixed.from({ unscaled: value.unscaled, scale: value.scale + exponent })) + BigInt(exponent) * logOfTen;
   return fixed.toDecimal(base === 'e' ? log : (log << fixed.bits) / logOfTen, 0, digits);
 }

@@ -6,7 +6,15 @@ import { decodeDouble, decodeFloat, encodeDouble, encodeFloat } from '../../type
 import type { NumericKind } from '../../types/traits.ts';
 import type { Value } from '../../types/type.ts';
 import type { Accumulator } from '../function.ts';
-import { DECODE_SMALL, decimalFromDouble, decimalFromInteger, type IntegerKind, integerEncoder, isFloating, isSmall } from './convert.ts';
+import {
+  DECODE_SMALL,
+  decimalFromDouble,
+  decimalFromInteger,
+  type IntegerKind,
+  integerEncoder,
+  isFloating,
+  isSmall,
+} from './convert.ts';
 import { addDecimals, divideToScale, negateDecimal, ZERO } from './decimal-arithmetic.ts';
 
 // sum and avg. Each skips empty values, gives 0 for no values, and has a result of its argument's type.
@@ -123,7 +131,8 @@ class FloatingTotal implements Accumulator {
   private value(): number {
     if (this.overflowed !== null) return Number(formatDecimal(share(this.overflowed, this.count)));
     const compensated = this.sum + this.error;
-    const sum = Number.isNaN(compensated) && Math.abs(this.plain) === Number.POSITIVE_INFINITY ? this.plain : compensated;
+    const sum =
+      Number.isNaN(compensated) && Math.abs(this.plain) === Number.POSITIVE_INFINITY ? this.plain : compensated;
     return this.total === 'avg' && this.count > 0 ? sum / this.count : sum;
   }
 }
