@@ -12,6 +12,8 @@ const ENTRY: Format = { magic: 'EBBJ', version: 1 };
 const SNAPSHOT: Format = { magic: 'EBBS', version: 1 };
 /** Bounds the tail that start-up reads. */
 const ENTRIES_PER_SNAPSHOT = 128;
+/** Entries are kept for ever, so a snapshot only saves time. The older one is for an operator to fall back on. */
+const KEPT_SNAPSHOTS = 2;
 
 /** What a journal's entries add up to. Entries and snapshots are stored as JSON. */
 export interface JournalState<Entry, Snapshot> {
@@ -109,6 +111,7 @@ export class Journal<Entry, Snapshot> {
     if (this.last.number - this.snapshotNumber < ENTRIES_PER_SNAPSHOT) return;
     await this.snapshots.create({ ...this.last, previousNonce: '', body: this.state.snapshot() });
     this.snapshotNumber = this.last.number;
+    await this.snapshots.deleteAllButNewest(KEPT_SNAPSHOTS);
   }
 
   /** Whether there was anything new. */

@@ -41,8 +41,19 @@ export class Versions<Body> {
   }
 
   async newest(): Promise<Version<Body> | undefined> {
-    const number = await this.newestNumber();
-    return number === 0 ? undefined : this.read(number);
+    for (let number = await this.newestNumber(); number > 0; ) {
+      const version = await this.find(number);
+      if (version !== undefined) return version;
+      // It may have been superseded and deleted since the listing.
+      const later = await this.newestNumber();
+      if (later <= number) throw missing(this.keyOf(number));
+      number = later;
+    }
+    return undefined;
+  }
+
+  async deleteAllButNewest(kept: number): Promise<void> {
+    for (const { key } of (await this.objects.list(this.prefix)).slice(kept)) await this.objects.delete(key);
   }
 
   async find(number: number): Promise<Version<Body> | undefined> {

@@ -14,8 +14,7 @@ interface Replica {
   readonly stamps: Stamp[];
 }
 
-async function open(bucket: MemoryStore): Promise<Replica> {
-  const link = new ScriptedStore(bucket);
+async function open(bucket: MemoryStore, link = new ScriptedStore(bucket)): Promise<Replica> {
   const entries: string[] = [];
   const stamps: Stamp[] = [];
   const journal = await Journal.open<string, string[]>(link, runtime, 'catalog', {
@@ -80,6 +79,22 @@ describe('a journal', () => {
     const reader = await open(bucket);
     expect(reader.entries).toEqual(writer.entries);
     expect(reader.link.requests).toHaveLength(9);
+    expect(await bucket.list('catalog-snapshot/')).toHaveLength(2);
+  });
+
+  test('opens though the snapshot that it listed is deleted before it is read', async () => {
+    const bucket = new MemoryStore();
+    const writer = await open(bucket);
+    const write = (count: number): Promise<unknown> =>
+      Promise.all(Array.from({ length: count }, () => writer.journal.append(() => 'entry')));
+    await write(130);
+    const link = new ScriptedStore(bucket);
+    const slow = link.hold('get catalog-snapshot/');
+    const opening = open(bucket, link);
+    await runtime.settle();
+    await write(260);
+    await slow.reply();
+    expect((await opening).entries).toHaveLength(390);
   });
 
   test('keeps time from going back', async () => {
