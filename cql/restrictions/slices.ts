@@ -48,6 +48,16 @@ export function intersect(a: readonly Slice[], b: readonly Slice[], out: Slice[]
   return out;
 }
 
+export function isInSlices(key: Uint8Array, slices: readonly Slice[]): boolean {
+  let low = 0;
+  for (let high = slices.length; low < high; ) {
+    const middle = (low + high) >>> 1;
+    if (compareKeys(slices[middle].end, key) <= 0) low = middle + 1;
+    else high = middle;
+  }
+  return low < slices.length && compareKeys(slices[low].start, key) <= 0;
+}
+
 export function compareKeys(a: Uint8Array, b: Uint8Array): number {
   return compareBytes(a, 0, a.length, b, 0, b.length);
 }

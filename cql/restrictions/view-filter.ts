@@ -8,7 +8,7 @@ import { Variables } from '../terms/variables.ts';
 import type { Value } from '../types/type.ts';
 import { compileTests } from './column-tests.ts';
 import type { Restriction } from './restriction.ts';
-import { compareKeys, compileSlices } from './slices.ts';
+import { compileSlices, isInSlices } from './slices.ts';
 import { analyzeWhere, type Where } from './where.ts';
 
 type ReadColumn = (column: Column) => Value;
@@ -61,7 +61,7 @@ function sliceCheck(base: Table, where: Where, bindings: Bindings): (read: ReadC
   const columns = clusteringOf(base);
   return (read) => {
     const key = codec.key(columns.map(read).filter((value) => value !== null));
-    return slices.some(({ start, end }) => compareKeys(start, key) <= 0 && compareKeys(key, end) < 0);
+    return isInSlices(key, slices);
   };
 }
 

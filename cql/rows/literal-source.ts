@@ -3,7 +3,7 @@ import { compareInt64, type Int64 } from '../bytes/int64.ts';
 import { partitionKey } from '../keys/partition-key.ts';
 import { fieldPath, pathCodecOf } from '../keys/path.ts';
 import { isKeyList } from '../restrictions/partitions.ts';
-import { compareKeys } from '../restrictions/slices.ts';
+import { compareKeys, isInSlices } from '../restrictions/slices.ts';
 import type { Column, Table } from '../schema/model.ts';
 import { splitElements, splitEntries, splitFields } from '../types/composite.ts';
 import { EMPTY, encodeInt } from '../types/scalars.ts';
@@ -15,14 +15,19 @@ import {
   type RowSource,
   type RowVisitor,
   type Scan,
+  type Slice,
   STOP,
   type Step,
   type StoredRow,
 } from './source.ts';
 
-interface Partition {
+/** One wire value for each of `table.columns`. The table has no static column. */
+type Row = readonly Value[];
+
+export interface LazyPartition {
   readonly key: PartitionKey;
-  readonly rows: { readonly key: Uint8Array; readonly values: readonly Value[] }[];
+  /** In any order. It may give more rows than the slices hold. */
+  rows(slices: readonly Slice[]): readonly Row[];
 }
 
 interface Cell {
@@ -34,19 +39,28 @@ interface Cell {
 const NO_TIMESTAMP: Int64 = { high: 0, low: 0 };
 const NO_CELLS: readonly number[] = [];
 
-/** Rows held in memory, in any order, each with one wire value for each of `table.columns`. None is static. */
-export function literalSource(table: Table, rows: readonly (readonly Value[])[]): RowSource {
-  const codec = clusteringCodecFor(table);
-  const partitions = new Map<string, Partition>();
+/** Rows held in memory, in any order. */
+export function literalSource(table: Table, rows: readonly Row[]): RowSource {
+  const partitions = new Map<string, { key: PartitionKey; held: Row[] }>();
   for (const values of rows) {
     const key = partitionKey(values.slice(0, table.partitionKeyCount) as Uint8Array[]);
-    const partition = partitions.get(nameOf(key)) ?? { key, rows: [] };
+    const partition = partitions.get(nameOf(key)) ?? { key, held: [] };
     partitions.set(nameOf(key), partition);
-    partition.rows.push({ key: codec.key(clusteringValues(table, values)), values });
+    partition.held.push(values);
   }
+  return lazySource(
+    table,
+    Array.from(partitions.values(), ({ key, held }) => ({ key, rows: () => held })),
+  );
+}
+
+/** Partitions, in any order, whose rows are made only if a scan reaches them. */
+export function lazySource(table: Table, partitions: readonly LazyPartition[]): RowSource {
   return {
     scan: (scan, visitor) => {
-      for (const partition of partitionsOf(scan, partitions)) if (visit(partition, scan, visitor) === STOP) return;
+      for (const partition of partitionsOf(scan, partitions)) {
+        if (visit(table, partition, scan.reversed, visitor) === STOP) return;
+      }
     },
   };
 }
@@ -55,24 +69,29 @@ function nameOf({ key }: PartitionKey): string {
   return Buffer.from(key).toString('latin1');
 }
 
-function clusteringValues(table: Table, values: readonly Value[]): Uint8Array[] {
+function clusteringValues(table: Table, values: Row): Uint8Array[] {
   return values.slice(table.partitionKeyCount, table.partitionKeyCount + table.clusteringCount) as Uint8Array[];
 }
 
-function partitionsOf({ partitions: wanted }: Scan, partitions: Map<string, Partition>): Partition[] {
-  if (isKeyList(wanted)) return wanted.flatMap((key) => partitions.get(nameOf(key)) ?? []);
+function partitionsOf({ partitions: wanted }: Scan, partitions: readonly LazyPartition[]): LazyPartition[] {
+  if (isKeyList(wanted)) {
+    const byKey = new Map(partitions.map((partition) => [nameOf(partition.key), partition]));
+    return wanted.flatMap((key) => byKey.get(nameOf(key)) ?? []);
+  }
   const compare = (a: PartitionKey, b: PartitionKey): number => compareInt64(a, b) || compareKeys(a.key, b.key);
-  return [...partitions.values()]
+  return partitions
     .filter(({ key }) => compare(key, wanted.from) >= 0 && compareInt64(key, wanted.through) <= 0)
     .sort((a, b) => compare(a.key, b.key));
 }
 
-function visit({ key, rows }: Partition, { table, reversed }: Scan, visitor: RowVisitor): Step {
-  const { high, low, key: bytes } = key;
+function visit(table: Table, partition: LazyPartition, reversed: boolean, visitor: RowVisitor): Step {
+  const { high, low, key: bytes } = partition.key;
   const view = viewOf(bytes);
   const slices = visitor.beginPartition({ high, low, bytes, view, keyStart: 0, keyEnd: bytes.length, staticRow: null });
-  const wanted = rows
-    .filter((row) => slices.some(({ start, end }) => compareKeys(start, row.key) <= 0 && compareKeys(row.key, end) < 0))
+  const wanted = partition
+    .rows(slices)
+    .map((values) => ({ key: clusteringCodecFor(table).key(clusteringValues(table, values)), values }))
+    .filter((row) => isInSlices(row.key, slices))
     .sort((a, b) => (reversed ? compareKeys(b.key, a.key) : compareKeys(a.key, b.key)));
   for (const row of wanted) {
     const step = visitor.row(new LiteralRow(table, row.key, row.values));
@@ -101,7 +120,7 @@ class LiteralRow implements StoredRow {
   private offsets = NO_CELLS;
   private nextOffset = 0;
 
-  constructor(table: Table, key: Uint8Array, values: readonly Value[]) {
+  constructor(table: Table, key: Uint8Array, values: Row) {
     const out = new ByteWriter();
     out.raw(key);
     this.keyEnd = this.keyNoteStart = out.length;

@@ -16,6 +16,12 @@ import { type Expression, type Selectable, typeOrHint } from './expression.ts';
 import { compilePart, type PartSelector } from './parts.ts';
 import { columnExpression, type SelectorScope } from './scope.ts';
 
+/** Cassandra 5.0 names the result of each of these after the other. */
+const SWAPPED_NAMES = new Map([
+  ['to_json', 'tojson'],
+  ['tojson', 'to_json'],
+]);
+
 export function compileSelector(ast: Selector, scope: SelectorScope): Expression {
   return selectableOf(ast, scope).compile(null);
 }
@@ -121,11 +127,12 @@ function callSelectable(ast: Call<Selector>, scope: SelectorScope): Selectable {
   const parts = ast.arguments.map((argument) => selectableOf(argument, scope));
   const candidates = parts.map(({ argument }) => argument);
   const resolved = resolveFunction(ast.function, candidates, null, scope.table);
-  if (resolved.kind === 'scalar') return applied(resolved, parts, (names) => `system.${name}(${names.join(', ')})`);
+  const nameOf = (names: string[]): string => `system.${SWAPPED_NAMES.get(name) ?? name}(${names.join(', ')})`;
+  if (resolved.kind === 'scalar') return applied(resolved, parts, nameOf);
   if (parts.length === 0) return countRows(scope);
   return typed(resolved.returns, () => {
     const result = scope.aggregate(resolved, () => parts[0].compile(resolved.parameters[0]));
-    return { ...result, name: `system.${name}(${result.name})` };
+    return { ...result, name: nameOf([result.name]) };
   });
 }
 
@@ -161,6 +168,7 @@ function hintSelectable(ast: TypeHint<Selector>, scope: SelectorScope): Selectab
   }
   return typed(type, () => {
     const { name, evaluate } = operand.compile(type);
-    return { name: `(${printType(ast.type)})${name}`, type, evaluate };
+    const hint = ast.type.kind === 'udt' ? `${scope.keyspace.name}.${ast.type.name.name}` : printType(ast.type);
+    return { name: `(${hint})${name}`, type, evaluate };
   });
 }
