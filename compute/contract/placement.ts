@@ -1,4 +1,4 @@
-import type { Int64 } from '../../cql/bytes/int64.ts';
+import { compareInt64, type Int64 } from '../../cql/bytes/int64.ts';
 import type { Keyspace } from '../../cql/schema/model.ts';
 
 /** One token range of one keyspace. Both ends are included. */
@@ -17,6 +17,18 @@ export interface PlacedKeyspace {
   readonly schema: Keyspace;
   /** In token order, covering the ring. */
   readonly shards: readonly ShardPlace[];
+}
+
+/** The shard that owns a token. */
+export function shardOf({ shards }: PlacedKeyspace, token: Int64): ShardPlace {
+  let low = 0;
+  let high = shards.length - 1;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (compareInt64(token, shards[middle].lastToken) > 0) low = middle + 1;
+    else high = middle;
+  }
+  return shards[low];
 }
 
 /** The call was planned with an older schema than the shard has, and nothing was done. Refresh, and plan again. */

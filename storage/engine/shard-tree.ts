@@ -19,7 +19,7 @@ export class ShardTree {
   private readonly idle = new Map<number, { merger: Merger | undefined }>();
 
   constructor(
-    private readonly ledger: ShardLedger<SSTableReference>,
+    readonly ledger: ShardLedger<SSTableReference>,
     readonly runs: RunSet,
     private readonly runtime: Runtime,
   ) {

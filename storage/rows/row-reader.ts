@@ -154,6 +154,16 @@ export class RowReader implements KeyWindow {
     return live;
   }
 
+  /** When a live row will have expired altogether; 0 is never. */
+  liveUntil(): number {
+    let until = this.flags & ROW_INSERTED ? this.expiresAt() || Infinity : 0;
+    for (this.restart(); this.advance(); ) {
+      if (this.isCellLive()) until = Math.max(until, this.cellExpiresAt() || Infinity);
+    }
+    this.restart();
+    return until === Infinity ? 0 : until;
+  }
+
   /** Moves to the next cell, live or not. */
   advance(): boolean {
     if (this.valueEnd >= this.end) return false;

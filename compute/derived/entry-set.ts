@@ -1,0 +1,54 @@
+import type { Int64 } from '../../cql/bytes/int64.ts';
+import { sameBytes } from '../../cql/types/compare.ts';
+import type { RecordBuilder } from '../../storage/rows/record-builder.ts';
+import type { RowReader } from '../../storage/rows/row-reader.ts';
+import type { MergedPartition } from '../../storage/scan/merger.ts';
+import type { Derivation, Entry } from './derivation.ts';
+import { ENTRY_COLUMN } from './view-derivation.ts';
+
+/** What an entry takes in a log record beside its keys and value. */
+const ENTRY_OVERHEAD_BYTES = 56;
+
+/** The entries that some rows give. */
+export class EntrySet {
+  sizeBytes = 0;
+  private readonly entries = new Map<string, Entry>();
+
+  addRow(derivations: readonly Derivation[], partition: MergedPartition, row: RowReader | null): void {
+    for (const derivation of derivations) derivation.derive(partition, row, (entry) => this.add(entry));
+  }
+
+  /** Writes what turns `before` into these. The timestamp is the shard's own, so the last change always wins. */
+  writeChanges(before: EntrySet, record: RecordBuilder, timestamp: Int64, nowSeconds: number): void {
+    record.stamp(timestamp, nowSeconds, 0);
+    for (const [name, { tableId, partition, key }] of before.entries) {
+      if (this.entries.has(name)) continue;
+      record.partition(tableId, partition);
+      record.deleteRow(key);
+    }
+    for (const [name, entry] of this.entries) {
+      const old = before.entries.get(name);
+      if (old?.expiresAt === entry.expiresAt && sameBytes(old.value, entry.value) && entry.note === null && old.note === null) {
+        continue;
+      }
+      record.stamp(timestamp, nowSeconds, entry.expiresAt === 0 ? 0 : entry.expiresAt - nowSeconds);
+      record.partition(entry.tableId, entry.partition);
+      record.row(entry.key, entry.note, false);
+      record.cell(ENTRY_COLUMN, entry.value);
+    }
+  }
+
+  /** Two elements of a collection may give the same entry. It then lasts as long as either. */
+  private add(entry: Entry): void {
+    const name = `${entry.tableId}/${entry.partition.key.length}/${binary(entry.partition.key)}${binary(entry.key)}`;
+    const twin = this.entries.get(name);
+    if (twin !== undefined && (twin.expiresAt || Infinity) >= (entry.expiresAt || Infinity)) return;
+    this.entries.set(name, entry);
+    this.sizeBytes += name.length + entry.value.length + ENTRY_OVERHEAD_BYTES;
+  }
+}
+
+/** Bytes as a string, for the key of a Map. */
+export function binary(bytes: Uint8Array): string {
+  return Buffer.from(bytes).toString('latin1');
+}
