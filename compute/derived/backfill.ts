@@ -58,7 +58,8 @@ class Page implements Visitor {
   beginPartition(partition: MergedPartition): readonly Slice[] {
     const { from } = this;
     this.partition = partition;
-    if (from.row !== null && compareKeyTo(partition, from.key) === 0) return [{ start: from.row, end: ALL_ROWS[0].end }];
+    if (from.row !== null && compareKeyTo(partition, from.key) === 0)
+      return [{ start: from.row, end: ALL_ROWS[0].end }];
     if (partition.staticRow !== null) this.entries.addRow(this.derivations, partition, null);
     return ALL_ROWS;
   }

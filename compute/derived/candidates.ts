@@ -41,7 +41,8 @@ export function visitAddresses(
   let stopped = false;
   const reading = read(addresses.filter(isFirst), {
     beginPartition(partition) {
-      while (compareInt64(addresses[next], partition) !== 0 || compareKeyTo(partition, addresses[next].key) !== 0) next++;
+      while (compareInt64(addresses[next], partition) !== 0 || compareKeyTo(partition, addresses[next].key) !== 0)
+        next++;
       const first = next;
       do next++;
       while (next < addresses.length && !isFirst(addresses[next], next));

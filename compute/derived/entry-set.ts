@@ -28,7 +28,12 @@ export class EntrySet {
     }
     for (const [name, entry] of this.entries) {
       const old = before.entries.get(name);
-      if (old?.expiresAt === entry.expiresAt && sameBytes(old.value, entry.value) && entry.note === null && old.note === null) {
+      if (
+        old?.expiresAt === entry.expiresAt &&
+        sameBytes(old.value, entry.value) &&
+        entry.note === null &&
+        old.note === null
+      ) {
         continue;
       }
       record.stamp(timestamp, nowSeconds, entry.expiresAt === 0 ? 0 : entry.expiresAt - nowSeconds);

@@ -84,6 +84,7 @@ function writeToken({ high, low }: Int64): void {
 
 function termTypes({ target }: Index, type: CqlType): CqlType[] {
   if (target === 'simple' || target === 'full') return [type];
-  if (type.kind === 'map') return target === 'entries' ? [type.key, type.value] : [target === 'keys' ? type.key : type.value];
+  if (type.kind === 'map')
+    return target === 'entries' ? [type.key, type.value] : [target === 'keys' ? type.key : type.value];
   return ['element' in type ? type.element : type];
 }

@@ -16,7 +16,13 @@ import type { RowReader } from '../../storage/rows/row-reader.ts';
 import type { Runtime } from '../../storage/runtime/runtime.ts';
 import { type MergedPartition, Merger, type Visitor } from '../../storage/scan/merger.ts';
 import { dot, readVector, type Similarity, squaredDistance } from '../vectors/geometry.ts';
-import { compareAddresses, comparePartitionKeys, type ReadPartitions, type RowAddress, visitAddresses } from './candidates.ts';
+import {
+  compareAddresses,
+  comparePartitionKeys,
+  type ReadPartitions,
+  type RowAddress,
+  visitAddresses,
+} from './candidates.ts';
 import { hasVectors, seekVector, similarityOf, vectorAttachment } from './vector-attachment.ts';
 
 /** Shows the rows that may be nearest: a shortlist from each SSTable's index, and the best of the rows that none holds. */

@@ -105,5 +105,7 @@ export function hasVectors(run: Run, indexId: number): boolean {
 /** Rewrites the runs from before a vector index, so that they carry it. */
 export async function attachVectors(engine: ShardEngine, tableId: number, indexId: number): Promise<void> {
   await engine.flush();
-  await engine.maintenance.compact((id, runs) => (id === tableId ? runs.filter((run) => !hasVectors(run, indexId)) : []));
+  await engine.maintenance.compact((id, runs) =>
+    id === tableId ? runs.filter((run) => !hasVectors(run, indexId)) : [],
+  );
 }

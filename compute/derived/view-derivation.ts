@@ -4,7 +4,14 @@ import { partitionKeyFromBytes, serializePartitionKey } from '../../cql/keys/par
 import { planViewFilter, type ViewFilter } from '../../cql/restrictions/view-filter.ts';
 import { clusteringCodecFor, type Field, fieldOf, RowWindow } from '../../cql/rows/row-window.ts';
 import type { RowVisitor } from '../../cql/rows/source.ts';
-import { type Column, clusteringOf, type Keyspace, partitionKeyOf, type Table, type View } from '../../cql/schema/model.ts';
+import {
+  type Column,
+  clusteringOf,
+  type Keyspace,
+  partitionKeyOf,
+  type Table,
+  type View,
+} from '../../cql/schema/model.ts';
 import { parseWhere } from '../../cql/syntax/parser.ts';
 import type { Value } from '../../cql/types/type.ts';
 import { NO_KEY } from '../../storage/rows/keys.ts';
@@ -43,7 +50,9 @@ export class ViewDerivation implements Derivation {
     this.codec = clusteringCodecFor(view);
     this.required = [...this.filter.restricted].filter(({ kind }) => kind === 'regular');
     const selected = new Set(view.columns.filter(({ kind }) => kind === 'regular').map(({ id }) => id));
-    this.selector.dropped = new Map(base.columns.filter(({ id }) => !selected.has(id)).map(({ id }) => [id, MAX_INT64]));
+    this.selector.dropped = new Map(
+      base.columns.filter(({ id }) => !selected.has(id)).map(({ id }) => [id, MAX_INT64]),
+    );
   }
 
   derive(partition: MergedPartition, row: RowReader | null, add: (entry: Entry) => void): void {

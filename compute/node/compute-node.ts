@@ -2,7 +2,15 @@ import type { Int64 } from '../../cql/bytes/int64.ts';
 import { andThen, type Eventually } from '../../cql/eventually.ts';
 import { DEFAULT_TUNING, type Tuning } from '../../storage/engine/resources.ts';
 import { manifestsOf } from '../../storage/ledger/manifest.ts';
-import { type Compute, type PlacedKeyspace, type ShardPlace, type ShardStatus, StaleCall, shardOf, type TableSize } from '../contract.ts';
+import {
+  type Compute,
+  type PlacedKeyspace,
+  type ShardPlace,
+  type ShardStatus,
+  StaleCall,
+  shardOf,
+  type TableSize,
+} from '../contract.ts';
 import { Reads } from '../read/reads.ts';
 import { fail } from '../shard/failures.ts';
 import type { HostedShard } from '../shard/hosted-shard.ts';
@@ -77,14 +85,17 @@ export class ComputeNode implements Compute, Shards {
   }
 
   status(place: ShardPlace): ShardStatus {
-    return this.pool.find(place) === undefined ? { node: null, state: 'sleeping' } : { node: this.options.id, state: 'serving' };
+    return this.pool.find(place) === undefined
+      ? { node: null, state: 'sleeping' }
+      : { node: this.options.id, state: 'serving' };
   }
 
   async tableSizes(keyspace: PlacedKeyspace, place: ShardPlace): Promise<readonly TableSize[]> {
     const { runs } = (await this.pool.wake(keyspace, place)).engine.tree;
     return keyspace.schema.tables.map(({ id }) => {
       const references = runs.of(id).flatMap(({ sstables }) => sstables.map(({ reference }) => reference));
-      const sum = (field: 'partitions' | 'plainBytes'): number => references.reduce((all, each) => all + each[field], 0);
+      const sum = (field: 'partitions' | 'plainBytes'): number =>
+        references.reduce((all, each) => all + each[field], 0);
       return { tableId: id, partitions: sum('partitions'), bytes: sum('plainBytes') };
     });
   }
@@ -116,7 +127,9 @@ export class ComputeNode implements Compute, Shards {
   private async wakeHeldShards(tenant: string): Promise<HostedShard[]> {
     const { storage, runtime, catalog } = this.options;
     const wakeIfHeld = async (keyspace: PlacedKeyspace, place: ShardPlace): Promise<HostedShard | undefined> => {
-      const isHeld = this.pool.find(place) !== undefined || (await manifestsOf(storage.objects, runtime, place.id).newest())?.body.owner;
+      const isHeld =
+        this.pool.find(place) !== undefined ||
+        (await manifestsOf(storage.objects, runtime, place.id).newest())?.body.owner;
       // A shard that cannot be opened must not stop the others. Its own requests report why.
       return isHeld ? settled(this.pool.wake(keyspace, place)) : undefined;
     };

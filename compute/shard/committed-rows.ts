@@ -16,14 +16,17 @@ export class CommittedRows implements RowSource {
 
   scan(scan: Scan, visitor: RowVisitor): Eventually<void> {
     const { ledger } = this.shard.engine;
-    const scanning = ledger.leaseHeld() ? this.run(scan, visitor) : ledger.renewLease().then(() => this.run(scan, visitor));
+    const scanning = ledger.leaseHeld()
+      ? this.run(scan, visitor)
+      : ledger.renewLease().then(() => this.run(scan, visitor));
     return scanning instanceof Promise ? scanning.catch(fail) : undefined;
   }
 
   private run(scan: Scan, visitor: RowVisitor): Eventually<void> {
     const { table, lookup } = scan;
     if (table.view !== null) return this.scanView(scan, visitor);
-    if (lookup !== null) return andThen(this.shard.builds.complete(lookup.index.id), () => this.look(scan, lookup, visitor));
+    if (lookup !== null)
+      return andThen(this.shard.builds.complete(lookup.index.id), () => this.look(scan, lookup, visitor));
     return this.shard.engine.tree.read(table.id, scan, false, hiddenCells(table), visitor);
   }
 
@@ -57,5 +60,7 @@ export class CommittedRows implements RowSource {
 
 function ready(shard: HostedShard, viewId: number): Eventually<HostedShard> {
   const { ledger } = shard.engine;
-  return andThen(shard.builds.complete(viewId), () => (ledger.leaseHeld() ? shard : ledger.renewLease().then(() => shard)));
+  return andThen(shard.builds.complete(viewId), () =>
+    ledger.leaseHeld() ? shard : ledger.renewLease().then(() => shard),
+  );
 }

@@ -61,7 +61,8 @@ export class HostedShard implements Shard {
 
   /** All the shards of the keyspace, this one included. */
   siblings(): Eventually<HostedShard>[] {
-    return this.keyspace.shards.map((place) => place.id === this.place.id ? this : this.host.wake(this.keyspace, place),
+    return this.keyspace.shards.map((place) =>
+      place.id === this.place.id ? this : this.host.wake(this.keyspace, place),
     );
   }
 
