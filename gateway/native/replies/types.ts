@@ -66,20 +66,23 @@ export function writeType(out: ByteWriter, type: CqlType, version: number): void
   }
 }
 
-function javaName(type: CqlType): string {
+/** Only the outermost frozen type says that it is, and a tuple never does. */
+function javaName(type: CqlType, withinFrozen = false): string {
+  if (!withinFrozen && 'frozen' in type) return applied('FrozenType', [javaName(type, true)]);
+  const inner = (nested: CqlType): string => javaName(nested, true);
   switch (type.kind) {
     case 'vector':
-      return `${MARSHAL_PACKAGE}VectorType(${javaName(type.element)} , ${type.dimensions})`;
+      return `${MARSHAL_PACKAGE}VectorType(${javaName(type.element, withinFrozen)} , ${type.dimensions})`;
     case 'list':
-      return applied('ListType', [javaName(type.element)]);
+      return applied('ListType', [inner(type.element)]);
     case 'set':
-      return applied('SetType', [javaName(type.element)]);
+      return applied('SetType', [inner(type.element)]);
     case 'map':
-      return applied('MapType', [javaName(type.key), javaName(type.value)]);
+      return applied('MapType', [inner(type.key), inner(type.value)]);
     case 'tuple':
-      return applied('TupleType', type.elements.map(javaName));
+      return applied('TupleType', type.elements.map(inner));
     case 'udt': {
-      const fields = type.fields.map((field) => `${hex(field.name)}:${javaName(field.type)}`);
+      const fields = type.fields.map((field) => `${hex(field.name)}:${inner(field.type)}`);
       return applied('UserType', [type.keyspace, hex(type.name), ...fields]);
     }
     default:
