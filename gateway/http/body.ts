@@ -83,6 +83,8 @@ function textOf(bytes: ArrayBuffer | Uint8Array): string {
 
 function envelopeOf(json: Json): unknown {
   if (json instanceof JsonNumber) return Number(json.text);
+  // A copy: as a slice, a statement would keep its whole request in memory for as long as its plan is cached.
+  if (typeof json === 'string') return ` ${json}`.slice(1);
   if (Array.isArray(json)) return json.map(envelopeOf);
   if (!(json instanceof Map)) return json;
   const fields: [string, unknown][] = [];

@@ -1,20 +1,20 @@
 import { CqlError, invalid } from '../../cql/errors.ts';
 import type { Json } from '../../cql/json/parse.ts';
-import { jsonReaderOf } from '../../cql/json/read.ts';
+import { type JsonReader, jsonReaderOf } from '../../cql/json/read.ts';
 import type { ColumnSpec } from '../../cql/plan/plan.ts';
 import { typeName } from '../../cql/types/name.ts';
 import type { Value } from '../../cql/types/type.ts';
 
 export type Params = Json[] | Map<string, Json>;
 
-const readersByVariables = new WeakMap<readonly ColumnSpec[], ((json: Json) => Value)[]>();
+const readersByVariables = new WeakMap<readonly ColumnSpec[], JsonReader[]>();
 
 /** The wire value for each bind marker. */
 export function valuesOf(variables: readonly ColumnSpec[], params: Params): Value[] {
   const ordered = Array.isArray(params) ? params : inMarkerOrder(variables, params);
   if (ordered.length !== variables.length) {
     throw invalid(
-      `The statement has ${variables.length} bind markers, but "params" has ${ordered.length} values. Give one for each.`,
+      `Give "params" one value for each bind marker: the statement has ${variables.length}, not ${ordered.length}.`,
     );
   }
   if (variables.length === 0) return [];
@@ -29,7 +29,7 @@ export function valuesOf(variables: readonly ColumnSpec[], params: Params): Valu
   });
 }
 
-function readersOf(variables: readonly ColumnSpec[]): ((json: Json) => Value)[] {
+function readersOf(variables: readonly ColumnSpec[]): JsonReader[] {
   let readers = readersByVariables.get(variables);
   if (readers === undefined) {
     readers = variables.map(({ type }) => jsonReaderOf(type, 'http'));

@@ -1,5 +1,7 @@
 import { ByteWriter, viewOf } from '../../cql/bytes/byte-writer.ts';
-import { jsonWriterOf } from '../../cql/json/write.ts';
+import { type CqlError, invalid } from '../../cql/errors.ts';
+import { type JsonWriter, jsonWriterOf } from '../../cql/json/write.ts';
+import { LIMITS } from '../../cql/limits.ts';
 import type { ColumnSpec } from '../../cql/plan/plan.ts';
 import { typeName } from '../../cql/types/name.ts';
 import type { Result, RowsResult } from '../coordinator/contract.ts';
@@ -14,7 +16,7 @@ interface Field {
   /** All that stands before the value: a brace or a comma, the name and a colon. */
   readonly lead: DataView;
   readonly leadBytes: number;
-  readonly write: ReturnType<typeof jsonWriterOf>;
+  readonly write: JsonWriter;
 }
 
 /** The parts of a reply that depend only on its columns. */
@@ -56,10 +58,15 @@ function rowsBody({ columns, rows, rowCount }: RowsResult, tail: string): Uint8A
       }
     }
     out.byte(CLOSING_BRACE);
+    if (out.length > LIMITS.resultBytes) throw tooLarge();
   }
   releaseRows(rows);
   out.text(tail);
   return out.peek();
+}
+
+function tooLarge(): CqlError {
+  return invalid(`The reply is over ${LIMITS.resultBytes / 2 ** 20} MiB as JSON. Ask for a smaller "pageSize".`);
 }
 
 function layoutOf(columns: readonly ColumnSpec[]): Layout {

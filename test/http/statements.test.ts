@@ -53,7 +53,7 @@ describe('POST /v1/cql', () => {
   });
 
   it.each([
-    [[], /1 bind marker.*0 value/],
+    [[], /has 1, not 0/],
     [['one'], /Parameter 1 \(key, of type int\)/],
     [{}, /no value for the bind marker :key/],
     [{ key: 1, extra: 2 }, /"extra"/],
