@@ -1,7 +1,6 @@
 import { ByteWriter } from '../bytes/byte-writer.ts';
 import { invalid } from '../errors.ts';
-import { type ScalarFunction, typedArgument } from '../functions/function.ts';
-import { resolveFunction } from '../functions/resolve.ts';
+import { SIMILARITIES } from '../functions/similarity.ts';
 import { keyCodecOf } from '../keys/codec.ts';
 import { required } from '../restrictions/relations.ts';
 import { checkIndexable, similarityOf } from '../restrictions/vectors.ts';
@@ -13,6 +12,7 @@ import type { Ordering } from '../syntax/ast.ts';
 import { compileTerm } from '../terms/compile.ts';
 import type { Bindings } from '../terms/term.ts';
 import type { Variables } from '../terms/variables.ts';
+import { encodeFloat } from '../types/scalars.ts';
 import { NATIVE } from '../types/type.ts';
 import type { Ranking } from './ordering.ts';
 
@@ -48,9 +48,7 @@ export function planNearest(
     throw invalid(`ANN OF needs an index on ${name}. Create one with CREATE INDEX ... USING 'sai'.`);
   refuseUnindexed(table, where);
 
-  const argument = typedArgument(type);
-  const functionName = { keyspace: null, name: `similarity_${similarityOf(index)}` };
-  const similarity = resolveFunction(functionName, [argument, argument], null, table) as ScalarFunction;
+  const similarity = SIMILARITIES[similarityOf(index) as keyof typeof SIMILARITIES];
   const field = fieldOf(table, column);
   const scores = keyCodecOf(NATIVE.float);
   return {
@@ -65,8 +63,7 @@ export function planNearest(
     rankOf: (evaluation) => {
       if (!evaluation.locate(field) || evaluation.start === evaluation.end) return null;
       const stored = evaluation.bytes.subarray(evaluation.start, evaluation.end);
-      const score = similarity.call([stored, term.evaluate(evaluation.bindings) ?? null], evaluation.environment);
-      if (score === null) return null;
+      const score = encodeFloat(similarity(stored, term.evaluate(evaluation.bindings) as Uint8Array));
       scratch.length = 0;
       scores.encode(score, scratch);
       return scratch.copy();

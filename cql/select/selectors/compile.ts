@@ -11,7 +11,7 @@ import { typeName } from '../../types/name.ts';
 import { freeze } from '../../types/traits.ts';
 import { type CqlType, NATIVE } from '../../types/type.ts';
 import { compileCellMetadata } from './cell-metadata.ts';
-import { compositeSelectable } from './composites.ts';
+import { entriesSelectable, sequenceSelectable } from './composites.ts';
 import { type Expression, type Selectable, typeOrHint } from './expression.ts';
 import { compilePart, type PartSelector } from './parts.ts';
 import { columnExpression, type SelectorScope } from './scope.ts';
@@ -59,8 +59,9 @@ function selectableOf(ast: Selector, scope: SelectorScope): Selectable {
     case 'list':
     case 'set':
     case 'tuple':
+      return sequenceSelectable(ast, (part) => selectableOf(part, scope));
     case 'map':
-      return compositeSelectable(ast, (part) => selectableOf(part, scope));
+      return entriesSelectable(ast, (part) => selectableOf(part, scope));
     default:
       return literalSelectable(ast, scope);
   }

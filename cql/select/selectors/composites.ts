@@ -1,121 +1,107 @@
 import { invalid } from '../../errors.ts';
-import { type Argument, EXACT_FIT, NO_FIT } from '../../functions/function.ts';
+import { type Argument, NO_FIT } from '../../functions/function.ts';
 import type { MapLiteral, Selector, SequenceLiteral } from '../../syntax/ast.ts';
 import { printTerm } from '../../syntax/print.ts';
-import { packElements, packEntries, packFields, packVector } from '../../types/composite.ts';
+import { mapArgument, sequenceArgument, userTypeArgument } from '../../terms/assignability.ts';
+import { packerOf } from '../../types/assemble.ts';
+import { packElements } from '../../types/composite.ts';
 import { typeName } from '../../types/name.ts';
-import { freeze, listOf, setOf, tupleOf } from '../../types/traits.ts';
 import type { CqlType, UserType, Value } from '../../types/type.ts';
-import { validatorOf } from '../../types/validate.ts';
-import { type Selectable, typeOrHint } from './expression.ts';
+import { type Expression, type Selectable, typeOrHint } from './expression.ts';
 
-type CompositeAst = SequenceLiteral<Selector> | MapLiteral<Selector>;
+// Lists, sets, maps, tuples, vectors and user types that are built from other selectors.
 
-/** How the parts of a composite make a value of one type. */
-interface Layout {
-  readonly parts: readonly Selectable[];
-  readonly types: readonly CqlType[];
-  nameOf(names: readonly string[]): string;
-  pack(values: readonly Value[]): Value;
-}
+type SelectableOf = (part: Selector) => Selectable;
 
-/** A list, set, map, tuple, vector or user type that is built from other selectors, or a selector in parentheses. */
-export function compositeSelectable(ast: CompositeAst, selectableOf: (part: Selector) => Selectable): Selectable {
-  const known = new Map<Selector, Selectable>();
-  const partOf = (part: Selector): Selectable => {
-    const selectable = known.get(part) ?? selectableOf(part);
-    known.set(part, selectable);
-    return selectable;
-  };
-  const layoutAs = (type: CqlType): Layout | null =>
-    ast.kind === 'map' ? entryLayout(ast, type, partOf) : sequenceLayout(ast.kind, ast.elements.map(partOf), type);
-  const ownType = ast.kind === 'map' ? null : sequenceType(ast.kind, ast.elements.map(partOf));
-  const fit: Argument['fit'] = (type) => {
-    const layout = layoutAs(type);
-    if (layout === null) return NO_FIT;
-    const fits = layout.parts.map(({ argument }, index) => argument.fit(layout.types[index]));
-    return fits.includes(NO_FIT) ? NO_FIT : (fits.find((each) => each !== EXACT_FIT) ?? EXACT_FIT);
-  };
+const BRACKETS = { list: '[]', set: '{}', tuple: '()' };
 
+/** Also a selector in parentheses. */
+export function sequenceSelectable(ast: SequenceLiteral<Selector>, selectableOf: SelectableOf): Selectable {
+  const parts = ast.elements.map(selectableOf);
+  const argument = sequenceArgument(ast.kind, parts.map(argumentOf));
+  const [open, close] = BRACKETS[ast.kind];
   return {
-    argument: { type: ownType, fit },
+    argument,
     compile: (expected) => {
-      const type = typeOrHint(expected ?? ownType, printTerm(ast));
-      const layout = fit(type) === NO_FIT ? null : layoutAs(type);
-      if (layout === null) throw invalid(`${printTerm(ast)} is not a value of type ${typeName(type)}.`);
-      const compiled = layout.parts.map((part, index) => part.compile(layout.types[index]));
-      return {
-        name: layout.nameOf(compiled.map(({ name }) => name)),
-        type,
-        evaluate: (evaluation) => layout.pack(compiled.map(({ evaluate }) => evaluate(evaluation))),
-      };
+      const type = typeOrHint(expected ?? argument.type, printTerm(ast));
+      if (ast.kind === 'tuple' && parts.length === 1 && (type.kind !== 'tuple' || argument.type?.kind === 'tuple')) {
+        const inner = parts[0].compile(type);
+        return { name: `(${inner.name})`, type: inner.type, evaluate: inner.evaluate };
+      }
+      checkFit(ast, argument, type);
+      const compiled = parts.map((part, index) =>
+        part.compile('element' in type ? type.element : fieldType(type, index)),
+      );
+      const name = open + compiled.map(({ name }) => name).join(', ') + close;
+      // Unlike a stored list, a selected one may hold null.
+      return packed(name, type, compiled, type.kind === 'list' ? packElements : packerOf(type));
     },
   };
 }
 
-function sequenceType(kind: SequenceLiteral<Selector>['kind'], parts: readonly Selectable[]): CqlType | null {
-  const types = parts.flatMap(({ argument }) => argument.type ?? []);
-  if (types.length === 0) return null;
-  if (kind !== 'tuple') return (kind === 'list' ? listOf : setOf)(freeze(types[0]));
-  if (parts.length === 1) return types[0];
-  return types.length === parts.length ? tupleOf(types.map(freeze)) : null;
-}
-
-function sequenceLayout(kind: SequenceLiteral<Selector>['kind'], parts: Selectable[], type: CqlType): Layout | null {
-  const [open, close] = { list: '[]', set: '{}', tuple: '()' }[kind];
-  const layout = (types: readonly CqlType[], pack: Layout['pack']): Layout => ({
-    parts,
-    types,
-    pack,
-    nameOf: (names) => open + names.join(', ') + close,
-  });
-  if (kind === 'tuple') {
-    const isParentheses = parts.length === 1 && (type.kind !== 'tuple' || parts[0].argument.type?.kind === 'tuple');
-    if (isParentheses) return layout([type], ([value]) => value);
-    return type.kind === 'tuple' && parts.length <= type.elements.length ? layout(type.elements, packFields) : null;
-  }
-  if (!('element' in type)) return null;
-  const types = parts.map(() => type.element);
-  if (type.kind === 'vector') {
-    const fits = kind === 'list' && parts.length === type.dimensions;
-    return fits ? layout(types, (values) => packVector(type, withoutNulls(values))) : null;
-  }
-  if (type.kind !== kind) return null;
-  const sort = validatorOf(type);
-  return layout(types, kind === 'list' ? packElements : (values) => sort(packElements(withoutNulls(values))));
-}
-
-function entryLayout(ast: MapLiteral<Selector>, type: CqlType, partOf: (part: Selector) => Selectable): Layout | null {
-  if (type.kind === 'udt') return fieldLayout(ast, type, partOf);
-  if (type.kind !== 'map') return null;
-  const sort = validatorOf(type);
-  const pairs = <T>(items: readonly T[]): [T, T][] => ast.entries.map((_, at) => [items[2 * at], items[2 * at + 1]]);
+/** Whether `{a: b}` is a map or a user type, and so whether `a` is a column, depends on where it is used. */
+export function entriesSelectable(ast: MapLiteral<Selector>, selectableOf: SelectableOf): Selectable {
+  const values = ast.entries.map(({ value }) => selectableOf(value));
+  const fieldNames = ast.entries.map(({ key }) => (key.kind === 'column' ? key.name : null));
+  let knownKeys: Selectable[] | undefined;
+  const keys = (): Selectable[] => {
+    knownKeys ??= ast.entries.map(({ key }) => selectableOf(key));
+    return knownKeys;
+  };
+  const asUserType = userTypeArgument(new Map(fieldNames.map((name, index) => [name ?? '', values[index].argument])));
+  const argument: Argument = {
+    type: null,
+    fit: (type) =>
+      (type.kind === 'udt' ? asUserType : mapArgument(keys().map(argumentOf), values.map(argumentOf))).fit(type),
+  };
   return {
-    parts: ast.entries.flatMap(({ key, value }) => [partOf(key), partOf(value)]),
-    types: ast.entries.flatMap(() => [type.key, type.value]),
-    nameOf: (names) => bracedPairs(pairs(names)),
-    pack: (values) => sort(packEntries(pairs(withoutNulls(values)))),
+    argument,
+    compile: (expected) => {
+      const type = typeOrHint(expected, printTerm(ast));
+      checkFit(ast, argument, type);
+      if (type.kind !== 'map') return userTypeExpression(type as UserType, fieldNames, values);
+      const entries = keys().map((key, index) => [key.compile(type.key), values[index].compile(type.value)]);
+      const name = `{${entries.map(([key, value]) => `${key.name}: ${value.name}`).join(', ')}}`;
+      return packed(name, type, entries.flat(), packerOf(type));
+    },
   };
 }
 
-function fieldLayout(ast: MapLiteral<Selector>, type: UserType, partOf: (part: Selector) => Selectable): Layout | null {
-  const indexes = ast.entries.map(({ key }) =>
-    type.fields.findIndex(({ name }) => key.kind === 'column' && name === key.name),
-  );
-  if (indexes.includes(-1)) return null;
-  return {
-    parts: ast.entries.map(({ value }) => partOf(value)),
-    types: indexes.map((index) => type.fields[index].type),
-    nameOf: (names) => bracedPairs(names.map((name, at) => [type.fields[indexes[at]].name, name])),
-    pack: (values) => packFields(type.fields.map((_, index) => values[indexes.lastIndexOf(index)] ?? null)),
-  };
+function userTypeExpression(
+  type: UserType,
+  names: readonly (string | null)[],
+  values: readonly Selectable[],
+): Expression {
+  const indexes = names.map((name) => type.fields.findIndex((field) => field.name === name));
+  if (indexes.includes(-1)) {
+    throw invalid(
+      `A value of type ${type.name} takes only the fields ${type.fields.map(({ name }) => name).join(', ')}.`,
+    );
+  }
+  const compiled = values.map((value, at) => value.compile(type.fields[indexes[at]].type));
+  const sources = type.fields.map((_, index) => indexes.lastIndexOf(index));
+  const pack = packerOf(type);
+  const name = `{${compiled.map(({ name }, at) => `${names[at]}: ${name}`).join(', ')}}`;
+  return packed(name, type, compiled, (given) => pack(sources.map((source) => given[source] ?? null)));
 }
 
-function bracedPairs(pairs: readonly (readonly string[])[]): string {
-  return `{${pairs.map((pair) => pair.join(': ')).join(', ')}}`;
+function packed(
+  name: string,
+  type: CqlType,
+  parts: readonly Expression[],
+  pack: (values: Value[]) => Value,
+): Expression {
+  return { name, type, evaluate: (evaluation) => pack(parts.map(({ evaluate }) => evaluate(evaluation))) };
 }
 
-function withoutNulls(values: readonly Value[]): readonly Uint8Array[] {
-  if (values.includes(null)) throw invalid('A selected set, map or vector cannot hold null. Select a tuple instead.');
-  return values as readonly Uint8Array[];
+function argumentOf({ argument }: Selectable): Argument {
+  return argument;
+}
+
+function fieldType(type: CqlType, index: number): CqlType | null {
+  return type.kind === 'tuple' ? type.elements[index] : null;
+}
+
+function checkFit(ast: Selector, argument: Argument, type: CqlType): void {
+  if (argument.fit(type) === NO_FIT) throw invalid(`${printTerm(ast)} is not a value of type ${typeName(type)}.`);
 }
