@@ -1,5 +1,5 @@
+import { createRequire } from 'node:module';
 import * as lz4 from 'lz4-napi';
-import * as snappy from 'snappy';
 import { protocolError } from '../protocol.ts';
 
 /** Below this, the call into the library costs more than the bytes that it saves. */
@@ -30,9 +30,9 @@ export const COMPRESSIONS: ReadonlyMap<string, Compression> = new Map<string, Co
   [
     'snappy',
     {
-      compress: (body) => snappy.compressSync(body),
+      compress: (body) => snappy().compressSync(body),
       decompress: (body, limitBytes) =>
-        expand('Snappy', within(snappyLength(body), limitBytes), () => snappy.uncompressSync(body) as Buffer),
+        expand('Snappy', within(snappyLength(body), limitBytes), () => snappy().uncompressSync(body) as Buffer),
     },
   ],
   [
@@ -50,6 +50,14 @@ export const COMPRESSIONS: ReadonlyMap<string, Compression> = new Map<string, Co
     },
   ],
 ]);
+
+let loadedSnappy: typeof import('snappy') | undefined;
+
+/** Few clients ask for it, so the server does not load it to start. */
+function snappy(): typeof import('snappy') {
+  loadedSnappy ??= createRequire(import.meta.url)('snappy') as typeof import('snappy');
+  return loadedSnappy;
+}
 
 function snappyLength(body: Buffer): number {
   let length = 0;
