@@ -10,6 +10,7 @@ import { createHttpApp } from '../../gateway/http/app.ts';
 import { listenNative } from '../../gateway/native/listener.ts';
 import { TraceStore } from '../../gateway/native/traces.ts';
 import manifest from '../../package.json' with { type: 'json' };
+import type { Tuning } from '../../storage/engine/resources.ts';
 import type { Runtime } from '../../storage/runtime/runtime.ts';
 import { openStore, type Storage } from '../../storage/store/open-store.ts';
 import { uniqueId } from '../../storage/store/unique-id.ts';
@@ -24,6 +25,7 @@ export interface DatabaseOptions {
   /** A folder, `s3://bucket/prefix`, or a store that is open already. The database closes it. */
   readonly store: string | Storage;
   readonly runtime?: Runtime;
+  readonly tuning?: Tuning;
   /** Where the ports that ask for a token listen. */
   readonly host: string;
   /** Where the CQL port with no password listens. It follows `host` only while that is loopback. */
@@ -77,7 +79,7 @@ export async function startDatabase(options: DatabaseOptions): Promise<Database>
 }
 
 async function assemble(options: DatabaseOptions, running: Running): Promise<Database> {
-  const { dataFolder, store, runtime = systemRuntime, host, shards, datacenter, onError } = options;
+  const { dataFolder, store, runtime = systemRuntime, tuning, host, shards, datacenter, onError } = options;
   const { passwordlessHost = defaultPasswordlessHost(host) } = options;
 
   const http = await listenHttp(host, options.httpPort, onError).catch(bindFailure('--http-port', '--host'));
@@ -90,7 +92,7 @@ async function assemble(options: DatabaseOptions, running: Running): Promise<Dat
   const indexPath = join(dataFolder, 'control-plane.sqlite');
   const controlPlane = await LocalControlPlane.open({ storage, runtime, indexPath, nodeId, shards, onError });
   running.parts.push(controlPlane);
-  const compute = new ComputeNode({ id: nodeId, storage, runtime, catalog: controlPlane, onError });
+  const compute = new ComputeNode({ id: nodeId, storage, runtime, tuning, catalog: controlPlane, onError });
   running.parts.push(compute);
 
   const traces = new TraceStore();

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type DatabaseOptions, startDatabase } from '../../infra/process/database.ts';
 import { systemRuntime } from '../../infra/process/system-runtime.ts';
+import { DEFAULT_TUNING, type Tuning } from '../../storage/engine/resources.ts';
 import type { Runtime } from '../../storage/runtime/runtime.ts';
 import { MemoryStore } from '../../storage/store/memory-store.ts';
 import { memoryStorage, type Storage } from '../../storage/store/open-store.ts';
@@ -16,6 +17,8 @@ export interface TestDatabaseOptions {
   /** A function is called at each start. */
   readonly store?: StoreKind | (() => Storage);
   readonly runtime?: Runtime;
+  /** Laid over the defaults, for tiny blocks and memtables. */
+  readonly tuning?: Partial<Tuning>;
 }
 
 export interface TestDatabase extends HttpClient {
@@ -38,7 +41,8 @@ export async function startTestDatabase(options: TestDatabaseOptions = {}): Prom
   const dataFolder = join(folder, 'data');
   const openStore = typeof store === 'function' ? store : await storeOfKind(store, folder, runtime);
   const errors: unknown[] = [];
-  const settings = { dataFolder, runtime, shards, host: '127.0.0.1', datacenter: 'datacenter1' };
+  const tuning = { ...DEFAULT_TUNING, ...options.tuning };
+  const settings = { dataFolder, runtime, tuning, shards, host: '127.0.0.1', datacenter: 'datacenter1' };
   const start = (ports: Pick<DatabaseOptions, 'httpPort' | 'cqlPort' | 'cqlAuthPort'>) =>
     startDatabase({ ...settings, ...ports, store: openStore(), onError: (error) => errors.push(error) });
 
