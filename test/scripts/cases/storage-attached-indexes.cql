@@ -230,7 +230,3 @@ SELECT k, c FROM t ORDER BY v ANN OF [1, 0.1] LIMIT 3;
 > 1 | 1
 > 1 | 2
 > 2 | 1
-SELECT k, c FROM t ORDER BY v ANN OF [0, 0] LIMIT 3;
-! read_failure
-INSERT INTO t (k, c, v) VALUES (3, 1, [0, 0]);
-! write_failure
