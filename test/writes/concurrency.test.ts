@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
-import { TokenLocks } from '../../compute/write/token-locks.ts';
 import type { Shard } from '../../compute/shard/shard.ts';
+import { TokenLocks } from '../../compute/write/token-locks.ts';
 import { connect, createTable, openDatabase, times } from './fixture.ts';
 import { WatchedStore } from './watched-store.ts';
 

@@ -28,11 +28,11 @@ export function addToCell(column: Column, slot: number, check: Check | null): Op
   const add = resolveOperator('+', argument, argument, column.type);
   return operation(
     column,
-    ({ mutation, operands, current, clock }) => {
+    ({ mutation, operands, current }) => {
       const addend = operands[slot];
       const stored = current?.values[column.id];
       if (!current || !stored || !addend) return;
-      const sum = add.call([stored, addend], clock.runtime);
+      const sum = add.call([stored, addend]);
       if (sum !== null && sum.length > LIMITS.valueBytes) {
         throw invalid(
           `${column.name} would grow past ${LIMITS.valueBytes / 2 ** 20} MiB. Spread it over several rows.`,

@@ -1,4 +1,3 @@
-import type { Environment } from '../../plan/plan.ts';
 import type { Mutation } from '../../rows/mutation.ts';
 import type { Column, Keyspace, Table } from '../../schema/model.ts';
 import type { Variables } from '../../terms/variables.ts';
@@ -15,7 +14,6 @@ export interface StatementScope {
 }
 
 export interface ShardClock {
-  readonly runtime: Environment;
   /** Microseconds, rising with each call. */
   nextTimestamp(): number;
 }
