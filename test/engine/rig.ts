@@ -1,0 +1,105 @@
+import { systemRuntime } from '../../infra/process/system-runtime.ts';
+import { DEFAULT_TUNING, Resources } from '../../storage/engine/resources.ts';
+import { ShardEngine } from '../../storage/engine/shard-engine.ts';
+import { Log } from '../../storage/log/log.ts';
+import { EVERY_PARTITION, EVERY_ROW } from '../../storage/rows/keys.ts';
+import { RecordBuilder } from '../../storage/rows/record-builder.ts';
+import { CONTINUE } from '../../storage/scan/merger.ts';
+import { MemoryStore } from '../../storage/store/memory-store.ts';
+import { memoryStorage } from '../../storage/store/open-store.ts';
+
+export const TABLE = 16;
+export const COLUMNS = [0, 1, 2, 300];
+export const TINY = {
+  ...DEFAULT_TUNING,
+  cacheBytes: 2000,
+  sstable: { blockBytes: 150, storedBytes: 600, plainBytes: 900 },
+};
+
+/** One engine on a store in memory, with a clock that the test moves. */
+export class Rig {
+  nowSeconds = 1_000_000;
+  graceSeconds = 1_000_000;
+  errors = [];
+  objects = new MemoryStore();
+  runtime = { ...systemRuntime, wallMs: () => this.nowSeconds * 1000 };
+
+  constructor(tuning = DEFAULT_TUNING) {
+    this.tuning = tuning;
+  }
+
+  /** Claims the shard anew, as after a crash. */
+  async open() {
+    this.log?.abandon(new Error('crashed'));
+    const storage = memoryStorage(this.runtime, this.objects, { leaseMs: 1, slotsInFlight: 4, intervalMs: 0 });
+    this.log = new Log(storage.logs, this.runtime, () => {});
+    this.engine = await ShardEngine.claim({
+      storage,
+      runtime: this.runtime,
+      resources: new Resources(this.tuning),
+      log: this.log,
+      tenant: 'tenant',
+      shardId: 'shard',
+      range: { first: '0', last: '0' },
+      rules: () => ({ graceSeconds: this.graceSeconds, dropped: null, attachments: () => ({}) }),
+      onStoredBytes: () => {},
+      onError: (error) => this.errors.push(error),
+    });
+    return this;
+  }
+
+  close() {
+    this.log.abandon(new Error('done'));
+  }
+
+  /** Returns the wait for durability. */
+  write(partition, timestamp, build, ttl = 0) {
+    const record = new RecordBuilder();
+    record.stamp({ high: Math.floor(timestamp / 2 ** 32), low: timestamp | 0 }, this.nowSeconds, ttl);
+    record.partition(TABLE, partition);
+    build(record);
+    this.engine.write(record.finish(), 1);
+    return this.engine.ledger.durable();
+  }
+
+  compact() {
+    return this.engine.maintenance.compact((_, runs) => runs);
+  }
+
+  /** One line for each live row. */
+  async read({ partitions = EVERY_PARTITION, slices = EVERY_ROW, reversed = false, latest = false } = {}) {
+    const lines = [];
+    let name;
+    await this.engine.tree.read(TABLE, { partitions, reversed, nowSeconds: this.nowSeconds }, latest, null, {
+      beginPartition(partition) {
+        name = hex(partition.bytes.subarray(partition.keyStart, partition.keyEnd));
+        if (partition.staticRow !== null) lines.push(`${name} static ${cellsOf(partition.staticRow)}`);
+        return slices;
+      },
+      row(row) {
+        lines.push(`${name} ${hex(row.bytes.subarray(row.keyStart, row.keyEnd))} ${cellsOf(row)}`);
+        return CONTINUE;
+      },
+      endPartition: () => CONTINUE,
+    });
+    return lines;
+  }
+}
+
+export const hex = (bytes) => Buffer.from(bytes).toString('hex');
+
+/** Reads the columns backwards, which is the reader's hardest order. */
+function cellsOf(row) {
+  const columns = COLUMNS.toReversed().map((id) => {
+    const cells = [];
+    for (let has = row.seekColumn(id); has; has = row.nextCell()) {
+      const [path, value] = [
+        row.bytes.subarray(row.pathStart, row.pathEnd),
+        row.bytes.subarray(row.valueStart, row.valueEnd),
+      ];
+      cells.push(`${id}/${hex(path)}=${hex(value)}`);
+    }
+    return cells;
+  });
+  return columns.reverse().flat().join(',');
+}
