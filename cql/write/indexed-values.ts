@@ -1,10 +1,10 @@
 import { invalid } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
+import { checkIndexable } from '../restrictions/vectors.ts';
 import { viewsOf } from '../schema/lookup.ts';
 import type { Column, Index } from '../schema/model.ts';
 import { splitElements, splitEntries } from '../types/composite.ts';
-import { decodeFloat } from '../types/scalars.ts';
-import { isMultiCell } from '../types/type.ts';
+import { isMultiCell, type VectorType } from '../types/type.ts';
 import type { Check } from './operands.ts';
 import type { StatementScope } from './operations/operation.ts';
 
@@ -15,7 +15,8 @@ import type { StatementScope } from './operations/operation.ts';
 export function checkIndexed(column: Column, part: 'whole' | 'key' | 'value', scope: StatementScope): Check | null {
   const indexes = scope.table.indexes.filter(({ columnId }) => columnId === column.id);
   const { type } = column;
-  if (type.kind === 'vector' && indexes.length > 0) return checkVector(column, indexes);
+  const vectorCheck = type.kind === 'vector' && checkVector(type, indexes);
+  if (vectorCheck) return vectorCheck;
   const keysView = viewsOf(scope.keyspace, scope.table).some(({ columns }) =>
     columns.some(({ id, position }) => id === column.id && position >= 0),
   );
@@ -44,25 +45,10 @@ export function checkIndexed(column: Column, part: 'whole' | 'key' | 'value', sc
   };
 }
 
-const FLOAT_BYTES = 4;
-/** Beyond this the squares that a similarity sums may overflow. */
-const MAX_COMPONENT = 1e17;
-
-function checkVector({ name, type }: Column, indexes: readonly Index[]): Check | null {
+function checkVector(type: VectorType, indexes: readonly Index[]): Check | null {
   const index = indexes.find(({ kind }) => kind === 'storage_attached');
-  if (!index || type.kind !== 'vector' || type.element.kind !== 'float') return null;
-  const cosine = (index.options.similarity_function ?? 'cosine').toLowerCase() === 'cosine';
+  if (!index || type.element.kind !== 'float') return null;
   return (vector) => {
-    if (!vector?.length) return;
-    let zero = true;
-    for (let at = 0; at < vector.length; at += FLOAT_BYTES) {
-      const component = decodeFloat(vector, at);
-      if (!(Math.abs(component) <= MAX_COMPONENT)) {
-        throw invalid(`${name} is indexed, so its components must be numbers of size 1e17 at most, not ${component}.`);
-      }
-      if (component !== 0) zero = false;
-    }
-    if (zero && cosine)
-      throw invalid(`${name} is indexed by cosine, which a zero vector has none of. Write null instead.`);
+    if (vector?.length) checkIndexable(vector, index);
   };
 }

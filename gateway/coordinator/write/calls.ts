@@ -1,7 +1,6 @@
-import type { ShardPlace, WriteCall } from '../../../compute/contract.ts';
+import { type ShardPlace, shardOf, type WriteCall } from '../../../compute/contract.ts';
 import type { BoundWrite } from '../../../cql/write/plan.ts';
 import type { QueryOptions, Route } from '../contract.ts';
-import { shardOf } from '../ring.ts';
 
 /** One call for each shard that the writes fall into, in the order of their first writes. */
 export function callsOf(route: Route, writes: readonly BoundWrite[], options: QueryOptions): WriteCall[] {
