@@ -12,7 +12,7 @@ import { freeze } from '../../types/traits.ts';
 import { type CqlType, NATIVE } from '../../types/type.ts';
 import { compileCellMetadata } from './cell-metadata.ts';
 import { entriesSelectable, sequenceSelectable } from './composites.ts';
-import { type Expression, type Selectable, typeOrHint } from './expression.ts';
+import { type Expression, type Selectable, termName, typeOrHint } from './expression.ts';
 import { compilePart, type PartSelector } from './parts.ts';
 import { columnExpression, type SelectorScope } from './scope.ts';
 
@@ -84,7 +84,7 @@ function rowSelectable(expression: Expression, scope: SelectorScope): Selectable
 
 function literalSelectable(ast: TermAst, scope: SelectorScope): Selectable {
   const argument = termArgument(ast, scope.variables);
-  const name = printTerm(ast);
+  const name = termName(ast);
   return {
     argument,
     compile: (expected) => {

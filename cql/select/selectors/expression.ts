@@ -2,6 +2,8 @@ import { invalid } from '../../errors.ts';
 import type { Argument } from '../../functions/function.ts';
 import type { Environment } from '../../plan/plan.ts';
 import { type Field, RowWindow } from '../../rows/row-window.ts';
+import type { Term } from '../../syntax/ast.ts';
+import { printTerm } from '../../syntax/print.ts';
 import type { Bindings } from '../../terms/term.ts';
 import type { CqlType, Value } from '../../types/type.ts';
 
@@ -41,6 +43,11 @@ export interface Selectable {
 export function typeOrHint(type: CqlType | null, selector: string): CqlType {
   if (type === null) throw invalid(`The type of ${selector} is not known. State it in front, as in (int) 1.`);
   return type;
+}
+
+/** How a term appears in the name of a result column: a quote inside a string is not doubled. */
+export function termName(ast: Term): string {
+  return ast.kind === 'constant' && ast.form === 'string' ? `'${ast.text}'` : printTerm(ast);
 }
 
 /** A compiled selector. */

@@ -1,7 +1,6 @@
 import { invalid } from '../../errors.ts';
 import { required } from '../../restrictions/relations.ts';
 import type { ElementSelector, FieldSelector, SliceSelector, Term as TermAst } from '../../syntax/ast.ts';
-import { printTerm } from '../../syntax/print.ts';
 import { compileTerm } from '../../terms/compile.ts';
 import type { Bindings, Term } from '../../terms/term.ts';
 import { valueComparatorOf } from '../../types/compare.ts';
@@ -15,6 +14,7 @@ import {
 } from '../../types/composite.ts';
 import { typeName } from '../../types/name.ts';
 import type { CqlType, MapType, SetType, Value } from '../../types/type.ts';
+import { termName } from './expression.ts';
 import type { SelectorScope } from './scope.ts';
 
 export type PartSelector = FieldSelector | ElementSelector | SliceSelector;
@@ -58,8 +58,8 @@ export function compilePart(ast: PartSelector, whole: Whole, scope: SelectorScop
     return term;
   };
 
-  if (ast.kind === 'element') return elementPart(type, `[${printTerm(ast.key)}]`, compileKey(ast.key, false));
-  const suffix = `[${ast.from === null ? '' : printTerm(ast.from)}..${ast.to === null ? '' : printTerm(ast.to)}]`;
+  if (ast.kind === 'element') return elementPart(type, `[${termName(ast.key)}]`, compileKey(ast.key, false));
+  const suffix = `[${ast.from === null ? '' : termName(ast.from)}..${ast.to === null ? '' : termName(ast.to)}]`;
   return slicePart(type, suffix, ast.from && compileKey(ast.from, true), ast.to && compileKey(ast.to, true));
 }
 

@@ -1,9 +1,8 @@
-import type { PlacedKeyspace, ShardPlace } from '../../../compute/contract.ts';
+import { type PlacedKeyspace, type ShardPlace, shardOf } from '../../../compute/contract.ts';
 import { compareInt64 } from '../../../cql/bytes/int64.ts';
 import { isKeyList, type Partitions, startOfToken } from '../../../cql/restrictions/partitions.ts';
 import type { PartitionKey, PartitionRange } from '../../../cql/rows/source.ts';
 import type { Table } from '../../../cql/schema/model.ts';
-import { shardOf } from '../ring.ts';
 
 export interface Visit {
   readonly place: ShardPlace;
