@@ -30,7 +30,7 @@ function overElements(aggregateOf: (element: CqlType, site: CallSite) => Aggrega
     const aggregate = aggregateOf(collection.element, site);
     return strict(site.name, [collection], aggregate.returns, (args) => {
       const accumulator = aggregate.start(null);
-      for (const element of splitElements(args[0])) accumulator.add(element, 0, element.length);
+      for (const element of splitElements(args[0])) if (element !== null) accumulator.add(element, 0, element.length);
       return accumulator.result();
     });
   };

@@ -16,7 +16,7 @@ interface UuidClock {
 
 const clocks = new WeakMap<Environment, UuidClock>();
 
-function randomUuid(environment: Environment): Uint8Array {
+export function randomUuid(environment: Environment): Uint8Array {
   const uuid = new Uint8Array(16);
   environment.fillRandom(uuid);
   uuid[6] = (uuid[6] & 0x0f) | 0x40;

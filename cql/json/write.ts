@@ -66,9 +66,7 @@ function collectionWriter(brackets: string, writers: readonly JsonWriter[], sepa
     out.byte(brackets.charCodeAt(0));
     for (let at = start + 4, index = 0; at < end; index++) {
       if (index > 0) writeAscii(separators[index % writers.length], out);
-      const next = at + 4 + readInt32(bytes, at);
-      writers[index % writers.length](bytes, at + 4, next, out);
-      at = next;
+      at = writeItem(writers[index % writers.length], bytes, at, out);
     }
     out.byte(brackets.charCodeAt(1));
   };
@@ -107,12 +105,17 @@ function fieldsWriter(brackets: string, writers: readonly JsonWriter[], labels: 
     out.byte(brackets.charCodeAt(0));
     for (let at = start, index = 0; index < writers.length; index++) {
       out.raw(labels[index]);
-      const length = at < end ? readInt32(bytes, at) : -1;
-      at += 4;
-      if (length < 0) writeAscii('null', out);
-      else writers[index](bytes, at, at + length, out);
-      at += Math.max(length, 0);
+      if (at < end) at = writeItem(writers[index], bytes, at, out);
+      else writeAscii('null', out);
     }
     out.byte(brackets.charCodeAt(1));
   };
+}
+
+/** Writes the item behind the length at `at`, and returns its end. */
+function writeItem(write: JsonWriter, bytes: Uint8Array, at: number, out: ByteWriter): number {
+  const length = readInt32(bytes, at);
+  if (length < 0) writeAscii('null', out);
+  else write(bytes, at + 4, at + 4 + length, out);
+  return at + 4 + Math.max(length, 0);
 }

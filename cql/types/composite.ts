@@ -48,7 +48,8 @@ export function vectorElementEnd(width: number, bytes: Uint8Array, at: number): 
   return width < 0 ? at + vintLength(bytes[at]) + readUnsignedVint(bytes, at) : at + width;
 }
 
-export function packElements(elements: readonly Uint8Array[]): Uint8Array {
+/** Only a list that a SELECT computes can hold null. */
+export function packElements(elements: readonly Value[]): Uint8Array {
   const packed = packFrom(elements, 4);
   writeInt32(packed, 0, elements.length);
   return packed;

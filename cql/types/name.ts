@@ -29,7 +29,7 @@ function frozenIf(frozen: boolean, name: string): string {
 
 /** Adds quotes only where the name needs them. */
 export function quoteIdentifier(name: string): string {
-  const bare = /^[a-z][a-z0-9_]*$/.test(name) && !RESERVED_WORDS.has(name) && name !== 'true' && name !== 'false';
+  const bare = /^[a-z][a-z0-9_]*$/.test(name) && !RESERVED_WORDS.has(name);
   return bare ? name : `"${name.replaceAll('"', '""')}"`;
 }
 
