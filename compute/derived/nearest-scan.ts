@@ -1,5 +1,6 @@
 import { viewOf } from '../../cql/bytes/byte-writer.ts';
 import { compareInt64 } from '../../cql/bytes/int64.ts';
+import { similarityOf } from '../../cql/restrictions/vectors.ts';
 import {
   ALL_ROWS,
   CONTINUE,
@@ -23,7 +24,7 @@ import {
   type RowAddress,
   visitAddresses,
 } from './candidates.ts';
-import { hasVectors, seekVector, similarityOf, vectorAttachment } from './vector-attachment.ts';
+import { hasVectors, seekVector, vectorAttachment } from './vector-attachment.ts';
 
 /** Shows the rows that may be nearest: a shortlist from each SSTable's index, and the best of the rows that none holds. */
 export async function scanNearest(
@@ -42,7 +43,7 @@ export async function scanNearest(
   const plainRuns = runs.filter((run) => !hasVectors(run, index.id));
   const sstables = runs.flatMap((run) => (plainRuns.includes(run) ? [] : run.sstables));
 
-  const exact = new ExactSearch(column, similarityOf(index), vector, count);
+  const exact = new ExactSearch(column, similarityOf(index) as Similarity, vector, count);
   const merger = new Merger(tree.cursors(table.id, plainRuns), runtime);
   await merger.read({ partitions, reversed: false, nowSeconds }, false, null, exact);
   const addresses = exact.finish();

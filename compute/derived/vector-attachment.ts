@@ -1,3 +1,4 @@
+import { similarityOf } from '../../cql/restrictions/vectors.ts';
 import type { Column, Index } from '../../cql/schema/model.ts';
 import type { VectorType } from '../../cql/types/type.ts';
 import type { ShardEngine } from '../../storage/engine/shard-engine.ts';
@@ -16,10 +17,6 @@ import type { RowAddress } from './candidates.ts';
 // An SSTable carries one attachment for each vector index, named by its id: the size of the approximate index, that
 // index, where the address of each of its vectors starts and the last one ends, and the addresses.
 
-export function similarityOf(index: Index): Similarity {
-  return (index.options.similarity_function?.toLowerCase() ?? 'cosine') as Similarity;
-}
-
 /** Moves to the row's vector, if it has one. */
 export function seekVector(row: RowReader, column: Column): boolean {
   return row.seekColumn(column.id) && row.valueEnd > row.valueStart;
@@ -35,7 +32,11 @@ export class VectorAttachmentBuilder implements AttachmentBuilder {
     private readonly column: Column,
     runtime: Runtime,
   ) {
-    this.vectors = new VectorIndexBuilder((column.type as VectorType).dimensions, similarityOf(index), runtime);
+    this.vectors = new VectorIndexBuilder(
+      (column.type as VectorType).dimensions,
+      similarityOf(index) as Similarity,
+      runtime,
+    );
   }
 
   add(partition: PartitionWindow, row: RowReader): void {

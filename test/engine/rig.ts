@@ -69,7 +69,7 @@ export class Rig {
   /** One line for each live row. */
   async read({ partitions = EVERY_PARTITION, slices = EVERY_ROW, reversed = false, latest = false } = {}) {
     const lines = [];
-    let name;
+    let name = '';
     await this.engine.tree.read(TABLE, { partitions, reversed, nowSeconds: this.nowSeconds }, latest, null, {
       beginPartition(partition) {
         name = hex(partition.bytes.subarray(partition.keyStart, partition.keyEnd));
