@@ -82,8 +82,8 @@ export function isLeveled(compaction: Settings): boolean {
 export function compactionOf(given: ReadonlyMap<string, string>): Settings {
   const { shortName, fullName, entry: rules } = findClass(given.get('class'), PACKAGE, STRATEGIES, 'compaction');
   checkSettings(without(given, 'class'), { ...EVERY_STRATEGY, ...rules }, shortName);
-  const thresholds = 'min_threshold' in rules ? { max_threshold: '32', min_threshold: '4' } : {};
-  const settings = settingsOf([...Object.entries<string>(thresholds), ...given, ['class', fullName]]);
+  const thresholds: Settings = 'min_threshold' in rules ? { max_threshold: '32', min_threshold: '4' } : {};
+  const settings = settingsOf([...Object.entries(thresholds), ...given, ['class', fullName]]);
   if (Number(settings.min_threshold) > Number(settings.max_threshold)) {
     throw misconfigured(`'min_threshold' of compaction may not exceed 'max_threshold', ${settings.max_threshold}`);
   }
