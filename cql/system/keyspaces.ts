@@ -33,7 +33,7 @@ export const SYSTEM_KEYSPACES: readonly Keyspace[] = Object.entries(DEFINITIONS)
 });
 
 /** Version 3, as Cassandra makes the ids of its own tables. */
-function nameUuid(name: string): string {
+export function nameUuid(name: string): string {
   const uuid = createHash('md5').update(name).digest();
   uuid[6] = (uuid[6] & 0x0f) | 0x30;
   uuid[8] = (uuid[8] & 0x3f) | 0x80;
