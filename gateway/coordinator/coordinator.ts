@@ -1,4 +1,4 @@
-import { StaleCall } from '../../compute/contract.ts';
+import { type PlacedKeyspace, StaleCall } from '../../compute/contract.ts';
 import { CqlError, invalid } from '../../cql/errors.ts';
 import { andThen, type Eventually } from '../../cql/eventually.ts';
 import type { SchemaEvent } from '../../cql/schema/model.ts';
@@ -95,9 +95,9 @@ export class StatementCoordinator implements Coordinator {
   }
 
   private routeOf(entries: readonly PlannedEntry[]): KeyspaceRoute {
-    const keyspaces = [];
+    const keyspaces: PlacedKeyspace[] = [];
     for (const { prepared } of entries) {
-      for (const keyspace of prepared.route.keyspaces) if (keyspaces.indexOf(keyspace) < 0) keyspaces.push(keyspace);
+      for (const keyspace of prepared.route.keyspaces) if (!keyspaces.includes(keyspace)) keyspaces.push(keyspace);
     }
     return new KeyspaceRoute(this.surroundings.compute, this.surroundings.environment, keyspaces);
   }

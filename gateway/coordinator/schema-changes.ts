@@ -48,12 +48,16 @@ export class SchemaChanges {
     // A refusal and "nothing to do" write no entry, so only this makes them true of the newest schema.
     await controlPlane.refresh();
     const { change, finish } = await retryStale(controlPlane, () => this.commit(plan));
-    await finish?.();
+    const { events, warnings } = change;
+    try {
+      await finish?.();
+    } finally {
+      // The catalog has the change, even if a shard could not follow it yet.
+      for (const event of events) for (const listener of this.listeners) listener(event);
+    }
     if (plan.statement.kind === 'alter_table') {
       await new Promise<void>((resolve) => environment.after(NEXT_MILLISECOND_MS, resolve));
     }
-    const { events, warnings } = change;
-    for (const event of events) for (const listener of this.listeners) listener(event);
     return events.length === 0
       ? { kind: 'void', warnings, readUnits: 0, writeUnits: 0 }
       : { kind: 'schema', event: events[0], warnings, readUnits: 0, writeUnits: 0 };

@@ -23,7 +23,10 @@ export function checked<T>(schema: z.ZodType<T>, value: unknown, subject: string
   // A misspelt field explains a missing one.
   const { path, message } = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
   const place = path.length === 0 ? subject : `The field "${path.join('.')}"`;
-  const reason = message.replace('Invalid input: ', '').slice(0, SHOWN_ISSUE_LENGTH);
+  const reason = message
+    .replace(/^Invalid \w+: /, '')
+    .replace('received undefined', 'but it is missing')
+    .slice(0, SHOWN_ISSUE_LENGTH);
   throw new RequestError('invalid_request', `${place} is not valid: ${reason}. /openapi.json describes the request.`);
 }
 

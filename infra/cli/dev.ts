@@ -27,9 +27,10 @@ export async function runDev({ data, store = join(data, 'store'), ...settings }:
   // A closed pipe, as after `ebbdb dev | head`, is no reason to stop a database.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
-  const stopRequested = stopSignal();
   const onError = (err: unknown): void => log.error({ err }, 'Unexpected error');
   const database = await startDatabase({ ...settings, dataFolder: data, store, onError });
+  // Until here a signal ends the process at once: there is nothing to flush.
+  const stopRequested = stopSignal();
   const { url, token, adminToken, cqlPort, cqlAuthPort } = database;
   await writeDevFile(data, { url, token, adminToken, pid: process.pid, cqlPort, cqlAuthPort });
   console.log(banner(database, settings.host, data, store));

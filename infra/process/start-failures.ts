@@ -23,15 +23,17 @@ export function bindFailure(portFlag: string, hostFlag: string): (cause: SystemE
 /** What the operator can put right becomes one line. A bug stays as it is. */
 export function startFailure(cause: unknown): unknown {
   if (cause instanceof StorageError) {
-    const message = cause.message.replaceAll(/\s+/g, ' ');
-    const advice = 'Check --store, and for a bucket that it exists and that the AWS_* variables are right.';
-    return new OperatorError(
-      message.endsWith('.') && !cause.cause ? message : `${message.replace(/\.$/, '')}. ${advice}`,
-      { cause },
-    );
+    const problem = cause.message.replaceAll(/\s+/g, ' ').replace(/\.$/, '');
+    return new OperatorError(`${problem}. ${adviceFor(cause)}`.trimEnd(), { cause });
   }
   if (cause instanceof Error && 'syscall' in cause) {
     return new OperatorError(`${cause.message}. Give --data a folder that you can write to.`, { cause });
   }
   return cause;
+}
+
+/** An error with no cause is a refusal of ours, which has its own advice. */
+function adviceFor({ kind, cause }: StorageError): string {
+  if (kind === 'corrupt') return 'Put it back from a copy of the store.';
+  return cause === undefined ? '' : 'Check --store, and for a bucket that it exists and the AWS_* variables are right.';
 }

@@ -12,7 +12,8 @@ export type NativeAddress = Pick<Session, 'address' | 'port'>;
 
 /** As in the stock drivers. */
 const DEFAULT_PAGE_SIZE = 5000;
-/** As many as the native protocol can carry. */
+/** As much as the native protocol can carry. */
+const MAX_PAGE_SIZE = 2 ** 31 - 1;
 const MAX_BATCH_STATEMENTS = 65_535;
 
 const statement = {
@@ -20,7 +21,11 @@ const statement = {
   params: z
     .custom<Params>((params) => Array.isArray(params) || params instanceof Map, 'expected an array or an object')
     .nullish()
-    .openapi({ type: ['array', 'object', 'null'], description: 'One value for each bind marker, in order or by name' }),
+    .openapi({
+      type: ['array', 'object', 'null'],
+      items: {},
+      description: 'One value for each bind marker, in order or by name',
+    }),
 };
 const keyspace = z.string().nullish().openapi({ description: 'The keyspace of names that give none' });
 
@@ -28,7 +33,12 @@ const CqlRequest = z
   .strictObject({
     ...statement,
     keyspace,
-    pageSize: z.int32().min(0).nullish().openapi({ default: DEFAULT_PAGE_SIZE, description: '0 turns paging off' }),
+    pageSize: z
+      .int()
+      .min(0)
+      .max(MAX_PAGE_SIZE)
+      .nullish()
+      .openapi({ default: DEFAULT_PAGE_SIZE, description: '0 turns paging off' }),
     pageState: z.base64url('expected the "pageState" of the previous page, unchanged').nullish(),
   })
   .openapi('CqlRequest');
