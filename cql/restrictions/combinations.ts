@@ -34,7 +34,7 @@ function sortedChoices({ kind, columns, choices }: ChoiceRestriction): (bindings
 }
 
 function product(heads: readonly Tuple[], tails: readonly Tuple[]): Tuple[] {
-  checkCount(heads.length * tails.length);
+  if (heads.length > 1 || tails.length > 1) checkProduct(heads, tails);
   const tuples: Tuple[] = [];
   for (const head of heads) for (const tail of tails) tuples.push(joined(head, tail));
   return tuples;
@@ -48,7 +48,22 @@ export function joined(head: Tuple, tail: Tuple, tailLength = tail.length): Tupl
   return tuple;
 }
 
-export function checkCount(combinations: number): void {
+/** Refuses to pair every head with every tail if the keys would be too many, or too large in all. */
+export function checkProduct(heads: readonly Tuple[], tails: readonly Tuple[]): void {
+  checkCount(heads.length * tails.length);
+  if (sizeOf(heads) * tails.length + sizeOf(tails) * heads.length > LIMITS.requestBytes) {
+    throw invalid(`The IN lists name more than ${LIMITS.requestBytes / 2 ** 20} MiB of keys. Split the statement.`);
+  }
+}
+
+/** As on the wire, so that empty values count too. */
+function sizeOf(tuples: readonly Tuple[]): number {
+  let sizeBytes = 0;
+  for (const tuple of tuples) for (const value of tuple) sizeBytes += 4 + value.length;
+  return sizeBytes;
+}
+
+function checkCount(combinations: number): void {
   if (combinations > LIMITS.keyCombinations) {
     throw invalid(`The IN lists name more than ${LIMITS.keyCombinations} keys. Split the statement.`);
   }

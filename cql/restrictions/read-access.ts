@@ -6,7 +6,7 @@ import { areAnsweredByIndexes, compileLookup, isIndexed } from './indexes.ts';
 import { compilePartitions, type Partitions } from './partitions.ts';
 import type { Restriction } from './restriction.ts';
 import { RowFilter } from './row-filter.ts';
-import { compileSlices } from './slices.ts';
+import { compileSlices, searchEncoderFor } from './slices.ts';
 import { explainUnsliced, hasIn, refuseNotNull, type Where } from './where.ts';
 
 /** How a SELECT reaches its rows. */
@@ -50,7 +50,7 @@ export function planReadAccess(table: Table, where: Where, shape: ReadShape): Re
   const searchable = [...cells, ...partitionTests, ...(partitionKeys === null ? clustering : unsliced)];
   return {
     partitions: compilePartitions(where),
-    slices: compileSlices(table, slicing),
+    slices: compileSlices(slicing, searchEncoderFor(table)),
     lookup: hasIndex && !namesRows ? compileLookup(table, searchable) : null,
     partitionFilter: new RowFilter(table, [...partitionTests, ...staticTests]),
     rowFilter: new RowFilter(table, [...unsliced, ...regularTests]),

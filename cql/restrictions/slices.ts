@@ -1,23 +1,38 @@
 import { ByteWriter } from '../bytes/byte-writer.ts';
 import type { ClusteringCodec } from '../keys/clustering.ts';
-import { clusteringCodecFor } from '../rows/row-window.ts';
+import { keyCodecOf } from '../keys/codec.ts';
 import { ALL_ROWS, type Slice } from '../rows/source.ts';
-import type { Column, Table } from '../schema/model.ts';
+import { derived } from '../schema/lookup.ts';
+import { type Column, clusteringOf, type Table } from '../schema/model.ts';
 import type { Bindings } from '../terms/term.ts';
 import { compareBytes } from '../types/compare.ts';
-import { compileCombinations, joined } from './combinations.ts';
+import { checkProduct, compileCombinations, joined } from './combinations.ts';
 import type { Tuple } from './restriction.ts';
 import type { Slicing } from './where.ts';
 
 /** Follows a key or a prefix, to stand after every key that starts with it. */
 export const AFTER = 0xff;
 
+type BoundEncoder = Pick<ClusteringCodec, 'encode'>;
+
 const scratch = new ByteWriter();
 
+/** For bounds that are only compared, and so may be longer than a stored key. */
+export const searchEncoderFor = derived((table: Table): BoundEncoder => {
+  const codecs = clusteringOf(table).map(({ type, descending }) => keyCodecOf(type, descending));
+  return {
+    encode: (values, out) => {
+      for (let position = 0; position < values.length; position++) codecs[position].encode(values[position], out);
+    },
+  };
+});
+
 /** The rows that the clustering restrictions name, as ascending, disjoint slices. */
-export function compileSlices(table: Table, { prefix, range }: Slicing): (bindings: Bindings) => readonly Slice[] {
+export function compileSlices(
+  { prefix, range }: Slicing,
+  codec: BoundEncoder,
+): (bindings: Bindings) => readonly Slice[] {
   if (prefix.length === 0 && range === null) return () => ALL_ROWS;
-  const codec = clusteringCodecFor(table);
   const prefixes = compileCombinations(prefix);
   if (range === null) {
     return (bindings) =>
@@ -31,7 +46,9 @@ export function compileSlices(table: Table, { prefix, range }: Slicing): (bindin
     const from = lower?.tuple(bindings);
     const to = upper?.tuple(bindings);
     const slices: Slice[] = [];
-    for (const values of prefixes(bindings)) {
+    const heads = prefixes(bindings);
+    if (heads.length > 1) checkProduct(heads, [joined(from ?? [], to ?? [])]);
+    for (const values of heads) {
       intersect(above && from ? above(values, from) : ALL_ROWS, below && to ? below(values, to) : ALL_ROWS, slices);
     }
     return slices;
@@ -67,7 +84,7 @@ export function compareKeys(a: Uint8Array, b: Uint8Array): number {
  * b > 2`: one slice for each run of columns that are stored in the same direction.
  */
 function compileSide(
-  codec: ClusteringCodec,
+  codec: BoundEncoder,
   columns: readonly Column[],
   greater: boolean,
   inclusive: boolean,
@@ -94,7 +111,7 @@ function compileSide(
 }
 
 /** The place just before or just after the rows that start with some values. */
-function edge(codec: ClusteringCodec, values: Tuple, after: boolean): Uint8Array {
+function edge(codec: BoundEncoder, values: Tuple, after: boolean): Uint8Array {
   if (values.length === 0) return after ? ALL_ROWS[0].end : ALL_ROWS[0].start;
   scratch.length = 0;
   codec.encode(values, scratch);

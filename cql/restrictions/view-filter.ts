@@ -56,8 +56,8 @@ function valueChecks(restriction: Restriction, bindings: Bindings): ((read: Read
 }
 
 function sliceCheck(base: Table, where: Where, bindings: Bindings): (read: ReadColumn) => boolean {
-  const slices = compileSlices(base, where.slicing)(bindings);
   const codec = clusteringCodecFor(base);
+  const slices = compileSlices(where.slicing, codec)(bindings);
   const columns = clusteringOf(base);
   return (read) => {
     const key = codec.key(columns.map(read).filter((value) => value !== null));

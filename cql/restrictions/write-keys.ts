@@ -66,7 +66,7 @@ export function planWriteKeys(
     restrictsClustering: where.clustering.length > 0,
     namesRows: where.slicing.namesRows,
     clusterings: (bindings) => rows(bindings).map((values) => ({ key: codec.key(values), note: codec.note(values) })),
-    slices: compileSlices(table, where.slicing),
+    slices: compileSlices(where.slicing, codec),
   };
 }
 
