@@ -53,7 +53,10 @@ export function planStatement(cql: string, context: PlanContext): Plan {
   }
 }
 
-/** 16 bytes that depend on the parts alone, so every gateway finds the same. */
-export function fingerprint(parts: readonly (string | number | null)[]): Uint8Array {
-  return Uint8Array.from(createHash('sha256').update(JSON.stringify(parts)).digest().subarray(0, 16));
+/** 16 bytes that depend on nothing else, so every gateway finds the same. */
+export function statementId(tenant: string, keyspace: string | null, cql: string): Uint8Array {
+  const hash = createHash('sha256')
+    .update(JSON.stringify([tenant, keyspace]))
+    .update(cql);
+  return Uint8Array.from(hash.digest().subarray(0, 16));
 }

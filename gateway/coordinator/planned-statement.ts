@@ -1,6 +1,6 @@
 import type { Compute, PlacedKeyspace } from '../../compute/contract.ts';
 import type { Environment, PlanContext } from '../../cql/plan/plan.ts';
-import { fingerprint, type Plan, planStatement } from '../../cql/plan/prepare.ts';
+import { type Plan, planStatement, statementId } from '../../cql/plan/prepare.ts';
 import type { Keyspace, Schema } from '../../cql/schema/model.ts';
 import type { Prepared, Route } from './contract.ts';
 import type { TenantSchema } from './tenant-schema.ts';
@@ -78,7 +78,7 @@ export class PlannedStatement implements Prepared {
 
   /** Most statements are never prepared, and need no hash. */
   get id(): Uint8Array {
-    this.knownId ??= fingerprint([this.schema.tenant, this.keyspace, this.cql]);
+    this.knownId ??= statementId(this.schema.tenant, this.keyspace, this.cql);
     return this.knownId;
   }
 

@@ -17,6 +17,10 @@ const ID_BYTES = 16;
 
 /** One tenant's plans: those that were prepared, by id, and those that keep coming, by text. */
 export class StatementCache {
+  /**
+   * Under the first four bytes of the id, which need no allocation, or the next free number. An eviction can hide the
+   * statement behind it, which is then prepared again.
+   */
   private readonly byId = new LRUCache<number, PlannedStatement>({ maxSize: PREPARED_BYTES, sizeCalculation: sizeOf });
   private readonly byText = new LRUCache<number, PlannedStatement>({ maxSize: BY_TEXT_BYTES, sizeCalculation: sizeOf });
   /** A text is kept only when it comes again, so a stream of statements with literals evicts and retains nothing. */
@@ -46,21 +50,27 @@ export class StatementCache {
 
   prepare(cql: string, keyspace: string | null): PlannedStatement {
     const statement = this.plan(cql, keyspace);
-    this.byId.set(keyOf(viewOf(statement.id), 0), statement);
+    const id = viewOf(statement.id);
+    let key = id.getInt32(0);
+    for (let held = this.byId.peek(key); held !== undefined && !hasId(held.id, id, 0); held = this.byId.peek(key))
+      key++;
+    this.byId.set(key, statement);
     return statement;
   }
 
   find(bytes: DataView, offset: number): PlannedStatement {
-    const key = keyOf(bytes, offset);
-    const statement = this.byId.get(key);
-    if (statement === undefined || !hasId(statement.id, bytes, offset)) throw unprepared(bytes, offset);
-    if (statement.isCurrent()) return statement;
-    try {
-      return this.prepare(statement.cql, statement.keyspace);
-    } catch (error) {
-      // The driver prepares it again, and is then told what is wrong.
-      this.byId.delete(key);
-      throw error instanceof CqlError ? unprepared(bytes, offset) : error;
+    for (let key = bytes.getInt32(offset); ; key++) {
+      const statement = this.byId.get(key);
+      if (statement === undefined) throw unprepared(bytes, offset);
+      if (!hasId(statement.id, bytes, offset)) continue;
+      if (statement.isCurrent()) return statement;
+      try {
+        return this.prepare(statement.cql, statement.keyspace);
+      } catch (error) {
+        // The driver prepares it again, and is then told what is wrong.
+        this.byId.delete(key);
+        throw error instanceof CqlError ? unprepared(bytes, offset) : error;
+      }
     }
   }
 
@@ -81,13 +91,8 @@ function hashOf(text: string, seed: number): number {
   return hash;
 }
 
-/** The first 53 bits of an id. */
-function keyOf(bytes: DataView, offset: number): number {
-  return bytes.getUint32(offset) * 2 ** 21 + (bytes.getUint32(offset + 4) >>> 11);
-}
-
 function hasId(id: Uint8Array, bytes: DataView, offset: number): boolean {
-  for (let at = 4; at < ID_BYTES; at += 4) if (readInt32(id, at) !== bytes.getInt32(offset + at)) return false;
+  for (let at = 0; at < ID_BYTES; at += 4) if (readInt32(id, at) !== bytes.getInt32(offset + at)) return false;
   return true;
 }
 

@@ -2,15 +2,13 @@ import type { PlacedKeyspace, ShardPlace } from '../../compute/contract.ts';
 import { int64ToBigInt, MIN_INT64 } from '../../cql/bytes/int64.ts';
 import { describe } from '../../cql/describe/describe.ts';
 import type { Eventually } from '../../cql/eventually.ts';
-import { type DescribePlan, fingerprint } from '../../cql/plan/prepare.ts';
-import { literalSource } from '../../cql/rows/literal-source.ts';
+import type { DescribePlan } from '../../cql/plan/prepare.ts';
 import type { RowVisitor, Scan } from '../../cql/rows/source.ts';
 import type { Keyspace } from '../../cql/schema/model.ts';
 import type { SelectPlan } from '../../cql/select/plan.ts';
-import type { Row } from '../../cql/system/encode.ts';
-import { systemRows } from '../../cql/system/rows.ts';
+import { nameUuid } from '../../cql/system/keyspaces.ts';
+import { systemSource } from '../../cql/system/source.ts';
 import type { SizeEstimate, SystemState } from '../../cql/system/state.ts';
-import { formatUuid } from '../../cql/types/uuid.ts';
 import type { QueryOptions, RowsResult, Session } from './contract.ts';
 import { runLocalSelect } from './read/select.ts';
 import { takeRows } from './row-buffers.ts';
@@ -30,7 +28,7 @@ export class SystemTables {
     private readonly schema: TenantSchema,
     private readonly surroundings: Surroundings,
   ) {
-    this.hostId = uuidOf(['host', schema.tenant]);
+    this.hostId = nameUuid(`host of ${schema.tenant}`);
   }
 
   select(session: Session, plan: SelectPlan, options: QueryOptions): Eventually<RowsResult> {
@@ -53,7 +51,6 @@ export class SystemTables {
   private scan(session: Session, scan: Scan, visitor: RowVisitor): Eventually<void> {
     const { table, partitions } = scan;
     const keys = 'from' in partitions ? null : partitions.map(({ key }) => key);
-    const visit = (rows: Row[]): Eventually<void> => literalSource(table, rows).scan(scan, visitor);
 
     const wanted: PlacedKeyspace[] = [];
     const noteWanted = ({ name }: Keyspace): SizeEstimate[] => {
@@ -61,11 +58,11 @@ export class SystemTables {
       if (placed !== undefined) wanted.push(placed);
       return [];
     };
-    const rows = systemRows(table, keys, this.state(session, noteWanted));
-    if (wanted.length === 0) return visit(rows);
+    const source = systemSource(table, keys, this.state(session, noteWanted));
+    if (wanted.length === 0) return source.scan(scan, visitor);
     return this.estimates(wanted).then((byKeyspace) => {
       const state = this.state(session, ({ name }) => byKeyspace.get(name) ?? []);
-      return visit(systemRows(table, keys, state));
+      return systemSource(table, keys, state).scan(scan, visitor);
     });
   }
 
@@ -110,16 +107,8 @@ export class SystemTables {
     const { tenant, catalog } = this.schema;
     if (this.version.revision !== catalog.revision) {
       const versions = catalog.keyspaces().map(({ id, schema }) => `${id}/${schema.version}`);
-      this.version = { revision: catalog.revision, uuid: uuidOf([tenant, versions.sort().join()]) };
+      this.version = { revision: catalog.revision, uuid: nameUuid([tenant, ...versions.sort()].join()) };
     }
     return this.version.uuid;
   }
-}
-
-/** Marked as version 3, which is what Cassandra's own name-based ids are. */
-function uuidOf(parts: readonly string[]): string {
-  const bytes = fingerprint(parts);
-  bytes[6] = (bytes[6] & 0x0f) | 0x30;
-  bytes[8] = (bytes[8] & 0x3f) | 0x80;
-  return formatUuid(bytes);
 }

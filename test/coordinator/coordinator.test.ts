@@ -58,6 +58,14 @@ describe('a prepared statement', () => {
     expect([inShop, inDepot].map((prepared) => first.lookUp(prepared).plan.columns[0].name)).toEqual(['k', 'name']);
   });
 
+  it('is told apart from one whose id begins with the same four bytes', async () => {
+    const [gateway] = await twoGateways();
+    const statements = [43217, 75139].map((key) => `SELECT * FROM shop.items WHERE k = ${key}`);
+    const [first, second] = await Promise.all(statements.map((cql) => gateway.prepare(DEV, cql, null)));
+    expect(first.id.subarray(0, 4)).toEqual(second.id.subarray(0, 4));
+    expect([gateway.lookUp(first).cql, gateway.lookUp(second).cql]).toEqual(statements);
+  });
+
   it('is unknown to other tenants', async () => {
     const [gateway] = await twoGateways();
     const prepared = await gateway.prepare(DEV, 'SELECT * FROM shop.items', null);
