@@ -80,7 +80,8 @@ export function keyspaceNameOf(given: string | null, current: string | null): st
 }
 
 export function findKeyspace(name: string | null, context: PlanContext): Keyspace {
-  const wanted = keyspaceNameOf(name, context.keyspace);
+  // A plan depends on the keyspace in use only if it reads it.
+  const wanted = name ?? keyspaceNameOf(null, context.keyspace);
   const keyspace = context.schema.keyspace(wanted);
   if (keyspace === undefined) throw unknownName(`Keyspace ${quoteIdentifier(wanted)} does not exist`);
   return keyspace;
