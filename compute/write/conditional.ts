@@ -5,11 +5,11 @@ import { readRefusal } from '../../cql/write/conditions/refusal.ts';
 import { mutate } from '../../cql/write/mutate.ts';
 import { sleep } from '../../storage/runtime/runtime.ts';
 import type { ConditionalCall, ConditionalOutcome } from '../contract.ts';
+import { readUnitsOf } from '../read/reads.ts';
 import type { Shard } from '../shard/shard.ts';
 import { timestampAbove } from './clock.ts';
 import { readFirst } from './read-first.ts';
 
-const READ_UNIT_BYTES = 4096;
 /** A timer of one millisecond may fire before the wall clock has ticked. */
 const CLOCK_TICK_MS = 2;
 
@@ -28,7 +28,7 @@ export function decide(shard: Shard, call: ConditionalCall): Eventually<Decision
       const conditions = current?.write.plan.conditions;
       if (!conditions) continue;
       hold &&= conditions.hold(current);
-      readUnits += Math.max(1, Math.ceil(current.examinedBytes / READ_UNIT_BYTES));
+      readUnits += readUnitsOf(current.examinedBytes);
     }
     shard.countReadUnits(readUnits);
     if (!hold) {

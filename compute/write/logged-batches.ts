@@ -33,6 +33,7 @@ export class LoggedBatches {
   constructor(
     private readonly shards: Shards,
     private readonly locks: TokenLocks,
+    private readonly onError: ((error: unknown) => void) | undefined,
   ) {}
 
   async commit(shard: Shard, parts: readonly BatchPart[]): Promise<void> {
@@ -53,7 +54,7 @@ export class LoggedBatches {
     try {
       await this.rollForward(intent);
     } catch (cause) {
-      this.retry(shard.runtime, intent, FIRST_RETRY_MS);
+      this.retry(shard.runtime, intent, FIRST_RETRY_MS, cause);
       const message = 'The batch is committed, but a shard has yet to apply its part. It will; do not send it again.';
       throw new CqlError('write_timeout', message, { cause });
     }
@@ -96,11 +97,13 @@ export class LoggedBatches {
   }
 
   private keepRolling(runtime: Runtime, intent: Intent, retryMs: number): Promise<void> {
-    return this.rollForward(intent).catch(() => this.retry(runtime, intent, retryMs));
+    return this.rollForward(intent).catch((cause) => this.retry(runtime, intent, retryMs, cause));
   }
 
-  private retry(runtime: Runtime, intent: Intent, delayMs: number): void {
+  private retry(runtime: Runtime, intent: Intent, delayMs: number, cause: unknown): void {
     if (this.closed) return;
+    if (delayMs === LONGEST_RETRY_MS)
+      this.onError?.(new Error('A logged batch keeps failing to reach a shard', { cause }));
     const cancel = runtime.after(delayMs, () => {
       this.cancelRetries.delete(cancel);
       void this.keepRolling(runtime, intent, Math.min(2 * delayMs, LONGEST_RETRY_MS));

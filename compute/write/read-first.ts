@@ -1,5 +1,5 @@
 import type { Eventually } from '../../cql/eventually.ts';
-import { Current } from '../../cql/write/current.ts';
+import { Current, ReadBudget } from '../../cql/write/current.ts';
 import type { Currents } from '../../cql/write/mutate.ts';
 import type { BoundWrite } from '../../cql/write/plan.ts';
 import type { Shard } from '../shard/shard.ts';
@@ -9,7 +9,10 @@ const NOTHING_READ: Currents = [];
 /** Reads the latest state of the rows that the writes depend on, one after another. */
 export function readFirst(shard: Shard, writes: readonly BoundWrite[], nowSeconds: number): Eventually<Currents> {
   if (!writes.some(reads)) return NOTHING_READ;
-  const currents = writes.map((write) => (write.plan.reading ? new Current(write, write.plan.reading) : undefined));
+  const budget = new ReadBudget();
+  const currents = writes.map((write) =>
+    write.plan.reading ? new Current(write, write.plan.reading, budget) : undefined,
+  );
   for (let index = 0; index < currents.length; index++) {
     const reading = currents[index]?.read(shard.latest, nowSeconds);
     if (reading instanceof Promise) return readRest(shard, currents, index + 1, nowSeconds, reading);

@@ -27,8 +27,11 @@ export class Writes implements ShardWrites {
   private readonly locks = new TokenLocks();
   private readonly batches: LoggedBatches;
 
-  constructor(private readonly shards: Shards) {
-    this.batches = new LoggedBatches(shards, this.locks);
+  constructor(
+    private readonly shards: Shards,
+    onError?: (error: unknown) => void,
+  ) {
+    this.batches = new LoggedBatches(shards, this.locks, onError);
   }
 
   write(call: WriteCall, agreedTimestamp: number | null): Eventually<void> {

@@ -1,5 +1,7 @@
 import { type Int64, MIN_INT64 } from '../bytes/int64.ts';
+import { invalid } from '../errors.ts';
 import type { Eventually } from '../eventually.ts';
+import { LIMITS } from '../limits.ts';
 import { AFTER } from '../restrictions/slices.ts';
 import { readColumn } from '../rows/cells.ts';
 import type { Step, StoredPartition, StoredRow } from '../rows/source.ts';
@@ -12,6 +14,23 @@ import type { BoundWrite, Reading } from './plan.ts';
 export interface ListCell {
   readonly path: Uint8Array;
   readonly value: Uint8Array;
+}
+
+/** About what a list's element weighs in memory, beside its value. */
+const LIST_CELL_BYTES = 128;
+
+/** Bounds the work and memory of one request, in which many operations may each go through one large column. */
+export class ReadBudget {
+  private spentBytes = 0;
+
+  spend(bytes: number): void {
+    this.spentBytes += bytes;
+    if (this.spentBytes <= LIMITS.requestBytes) return;
+    throw invalid(
+      `The conditions and list operations of one request may read ${LIMITS.requestBytes / 2 ** 20} MiB at most. ` +
+        'Send fewer at once, or keep large collections as rows.',
+    );
+  }
 }
 
 /**
@@ -31,6 +50,7 @@ export class Current implements RowVisitor {
   constructor(
     readonly write: BoundWrite,
     private readonly reading: Reading,
+    private readonly budget: ReadBudget,
   ) {
     for (const { id } of reading.values) this.values[id] = null;
     for (const { id } of reading.lists) this.lists[id] = [];
@@ -66,10 +86,13 @@ export class Current implements RowVisitor {
   private copy(row: StoredRow, kind: Column['kind']): void {
     this.examinedBytes += row.payloadBytes;
     for (const column of this.reading.values) {
-      if (column.kind === kind) this.values[column.id] = readColumn(row, column);
+      if (column.kind !== kind) continue;
+      const value = readColumn(row, column);
+      this.budget.spend(value === null ? 0 : value.length);
+      this.values[column.id] = value;
     }
     for (const column of this.reading.lists) {
-      if (column.kind === kind) this.lists[column.id] = readListCells(row, column);
+      if (column.kind === kind) this.lists[column.id] = readListCells(row, column, this.budget);
     }
   }
 }
@@ -81,9 +104,10 @@ export function sliceOfRow(clustering: Uint8Array): Slice {
   return { start: clustering, end };
 }
 
-function readListCells(row: StoredRow, column: Column): ListCell[] {
+function readListCells(row: StoredRow, column: Column, budget: ReadBudget): ListCell[] {
   const cells: ListCell[] = [];
   for (let found = row.seekColumn(column.id); found; found = row.nextCell()) {
+    budget.spend(LIST_CELL_BYTES + row.valueEnd - row.valueStart);
     cells.push({
       path: copyOf(row.bytes, row.pathStart, row.pathEnd),
       value: copyOf(row.bytes, row.valueStart, row.valueEnd),

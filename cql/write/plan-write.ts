@@ -93,7 +93,7 @@ function planChange(ast: UpdateStatement | DeleteStatement, scope: StatementScop
 function readingOf(operations: readonly Operation[], conditions: Conditions | null): Reading | null {
   const columnsThatRead = (kind: Operation['reads']) =>
     operations.filter(({ reads }) => reads === kind).map(({ column }) => column);
-  const values = [...new Set([...columnsThatRead('value'), ...(conditions?.columns ?? [])])];
-  const lists = [...new Set(columnsThatRead('list'))];
+  const values = [...columnsThatRead('value'), ...(conditions?.columns ?? [])];
+  const lists = columnsThatRead('list');
   return conditions || values.length + lists.length > 0 ? { values, lists } : null;
 }

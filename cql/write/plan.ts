@@ -16,7 +16,7 @@ export type WriteTarget = 'row' | 'static' | 'partition' | 'range';
 /** The primary keys that a statement names. */
 export type TargetKeys = Omit<WriteKeys, 'restrictsClustering' | 'namesRows'>;
 
-/** The stored values that a statement has to see before it can write. */
+/** The stored values that a statement has to see before it can write: a column for each use of it. */
 export interface Reading {
   readonly values: readonly Column[];
   /** Read cell by cell, because a change names a list's element by its path. */

@@ -56,6 +56,16 @@ describe('bound values', () => {
     await expect(update('w', 1, 65_536)).rejects.toThrow(/65535 bytes/);
     expect((await database.query('SELECT k FROM app.t')).rows).toEqual([]);
   });
+
+  it('are refused when they would go through a large column again and again', async () => {
+    const database = await openDatabase();
+    await createTable(database, 'app.t', 'k int PRIMARY KEY, l list<text>');
+    await database.query('INSERT INTO app.t (k, l) VALUES (1, ?)', [['a', 'x'.repeat(1_000_000)]]);
+    const removals = (count: number) => `UPDATE app.t SET ${times(count, () => "l = l - ['a']")} WHERE k = 1`;
+    await expect(database.query(removals(10_000))).rejects.toThrow(/may read 64 MiB/);
+    await database.query(removals(2));
+    expect((await database.query('SELECT collection_count(l) AS n FROM app.t')).rows).toEqual([{ n: 1 }]);
+  });
 });
 
 describe('units', () => {

@@ -17,7 +17,7 @@ import { planTest } from './tests.ts';
 /** The IF of one statement. */
 export interface Conditions {
   readonly kind: 'exists' | 'not_exists' | 'columns';
-  /** Those that it tests, in the order that a refusal shows them: regular ones first. */
+  /** The column of each test, in the order that a refusal shows them: regular ones first. */
   readonly columns: readonly Column[];
   hold(current: Current): boolean;
 }
@@ -37,7 +37,7 @@ export function planColumnConditions(asts: readonly Condition[], scope: Statemen
     const subject = planSubject(column, ast.target, scope);
     return { column, pick: subject.pick, test: planTest(ast, subject.receiver, scope.slots) };
   });
-  const columns = [...new Set(conditions.map(({ column }) => column))];
+  const columns = conditions.map(({ column }) => column);
   return {
     kind: 'columns',
     columns: [...columns.filter(({ kind }) => kind === 'regular'), ...columns.filter(({ kind }) => kind === 'static')],

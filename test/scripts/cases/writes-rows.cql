@@ -171,7 +171,9 @@ DELETE k FROM t WHERE k = 'a' AND c = 1;
 ! invalid_query
 DELETE v FROM t WHERE k = 'a' AND c > 1;
 ! invalid_query
-DELETE FROM system_schema.tables WHERE keyspace_name = '$ks';
+@differs Cassandra lets a superuser write to its system tables.
+DELETE FROM system_schema.tables WHERE keyspace_name = 'no_such_keyspace';
+! unauthorized
 SELECT * FROM t;
 > k text | c int | v int
 
