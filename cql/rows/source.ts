@@ -83,6 +83,11 @@ export interface RowVisitor {
   row(row: StoredRow): Step;
   /** Not called once `row` has said STOP. */
   endPartition(): Step;
+  /**
+   * Asked every few milliseconds of a long scan, also while it meets only dead rows. True ends the scan at once. The
+   * partition's rows that have not been shown lie at or after `rest`, or before it if reversed; null if there are none.
+   */
+  shouldStop?(partition: StoredPartition, rest: Uint8Array | null): boolean;
 }
 
 export interface Scan {

@@ -13,15 +13,18 @@ import {
   type StoredRow,
 } from '../../rows/source.ts';
 import { compareBytes } from '../../types/compare.ts';
-import { copyOf, EMPTY } from '../../types/scalars.ts';
+import { EMPTY } from '../../types/scalars.ts';
 import type { Grouping } from '../grouping.ts';
 import type { SelectPlan } from '../plan.ts';
 import { Evaluation } from '../selectors/expression.ts';
 import { Group } from './group.ts';
 import { Leaders } from './leaders.ts';
-import { type Position, slicesFrom } from './paging.ts';
+import { type Position, positionIn, slicesFrom } from './paging.ts';
 import type { Progress } from './progress.ts';
 import type { Query } from './query.ts';
+
+/** A page that has taken this long ends early, with a paging state. */
+export const PAGE_BUDGET_MS = 1000;
 
 const NO_ROWS: readonly Slice[] = [];
 const scratch = new ByteWriter();
@@ -30,12 +33,14 @@ const scratch = new ByteWriter();
 export class Execution implements RowVisitor {
   readonly leaders: Leaders | null;
   private readonly evaluation: Evaluation;
-  private readonly rowsInFullPage: number;
+  private rowsInFullPage: number;
   private readonly partitionLimit: number;
   private rowCount: number;
   private examinedBytes: number;
   private isFull = false;
   private next: Position | null = null;
+  private spentMs: number;
+  private lastAskedMs = 0;
 
   private rowsInPartition = 0;
   /** The partition gives a row for its static values, unless it proves to have rows. */
@@ -58,6 +63,7 @@ export class Execution implements RowVisitor {
     this.partitionLimit = plan.distinct ? 1 : query.partitionLimit;
     this.rowCount = earlier.rowCount;
     this.examinedBytes = earlier.examinedBytes;
+    this.spentMs = earlier.spentMs;
     this.group = earlier.total === null ? null : Group.resume(plan.selection, earlier.total);
   }
 
@@ -71,15 +77,16 @@ export class Execution implements RowVisitor {
     this.mayBeStaticOnly = false;
     if (!access.partitionFilter.passes(evaluation, query.partitionOperands)) return NO_ROWS;
 
+    this.mayBeStaticOnly = staticRow !== null && access.keepsStaticOnly;
     const { resume } = query;
     if (resume?.boundary) {
       const { key } = resume.partition;
       if (compareBytes(partition.bytes, keyStart, keyEnd, key, 0, key.length) === 0) {
         this.rowsInPartition = resume.rowsInPartition;
+        if (resume.rowsInPartition > 0) this.mayBeStaticOnly = false;
         return slicesFrom(query.slices, resume.boundary, this.plan.reversed);
       }
     }
-    this.mayBeStaticOnly = staticRow !== null && access.keepsStaticOnly;
     return query.slices;
   }
 
@@ -104,11 +111,29 @@ export class Execution implements RowVisitor {
     return CONTINUE;
   }
 
+  shouldStop(partition: StoredPartition, rest: Uint8Array | null): boolean {
+    if (this.query.pageSize === 0) return false;
+    // Timing from one question to the next spares short reads the clock.
+    const nowMs = this.evaluation.environment.wallMs();
+    if (this.lastAskedMs > 0) this.spentMs += Math.max(0, nowMs - this.lastAskedMs);
+    this.lastAskedMs = nowMs;
+    if (this.spentMs < PAGE_BUDGET_MS) return false;
+    if (this.group !== null) {
+      // A group is never split: it becomes the page's last row.
+      this.rowsInFullPage = this.rowCount + 1;
+      return false;
+    }
+    this.isFull = true;
+    this.next = positionIn(partition, rest, this.rowsInPartition);
+    return true;
+  }
+
   /** Once the scan is over. */
   progress(): Progress {
     return {
       rowCount: this.rowCount,
       examinedBytes: this.examinedBytes,
+      spentMs: this.spentMs,
       isFull: this.isFull,
       next: this.next,
       total: this.group === null ? null : this.group.state(),
@@ -192,8 +217,6 @@ export class Execution implements RowVisitor {
       if (coversCurrentRow !== this.plan.reversed) scratch.byte(AFTER);
       boundary = scratch.copy();
     }
-    const { high, low, bytes, keyStart, keyEnd } = partition;
-    const key = copyOf(bytes, keyStart, keyEnd);
-    return { partition: { high, low, key }, boundary, rowsInPartition: this.rowsInPartition };
+    return positionIn(partition, boundary, this.rowsInPartition);
   }
 }

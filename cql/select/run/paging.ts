@@ -4,7 +4,8 @@ import { CqlError } from '../../errors.ts';
 import { murmur3Token } from '../../keys/token.ts';
 import { isKeyList, NO_PARTITIONS, type Partitions } from '../../restrictions/partitions.ts';
 import { compareKeys, intersect } from '../../restrictions/slices.ts';
-import { ALL_ROWS, type PartitionKey, type Slice } from '../../rows/source.ts';
+import { ALL_ROWS, type PartitionKey, type Slice, type StoredPartition } from '../../rows/source.ts';
+import { copyOf } from '../../types/scalars.ts';
 import type { SelectPlan } from '../plan.ts';
 
 // A paging state holds all that the next page needs, so any gateway can serve it. Integers are big-endian.
@@ -36,6 +37,11 @@ export interface PagingState {
 }
 
 const scratch = new ByteWriter();
+
+export function positionIn(partition: StoredPartition, boundary: Uint8Array | null, rowsInPartition: number): Position {
+  const { high, low, bytes, keyStart, keyEnd } = partition;
+  return { partition: { high, low, key: copyOf(bytes, keyStart, keyEnd) }, boundary, rowsInPartition };
+}
 
 export function encodePagingState(plan: SelectPlan, { limit, position }: PagingState): Uint8Array {
   scratch.length = 0;

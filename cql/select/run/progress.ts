@@ -9,6 +9,8 @@ export interface Progress {
   readonly rowCount: number;
   /** The keys and values of every row that was looked at. */
   readonly examinedBytes: number;
+  /** At least this long was spent in scans. */
+  readonly spentMs: number;
   /** The page needs no more rows. */
   readonly isFull: boolean;
   /** Set if another page may follow. */
@@ -28,6 +30,7 @@ export interface RankedRow {
 export const NO_PROGRESS: Progress = {
   rowCount: 0,
   examinedBytes: 0,
+  spentMs: 0,
   isFull: false,
   next: null,
   total: null,
