@@ -26,7 +26,7 @@ const MEMORY_LOG: LogSettings = { leaseMs: 50, slotsInFlight: 4, intervalMs: 0 }
 
 /** Opens and checks `s3://bucket/prefix`, or a folder, which is made if need be. A bucket must exist. */
 export async function openStore(url: string, runtime: Runtime): Promise<Storage> {
-  const storage = /^[a-z][a-z\d+.-]*:\/\//i.test(url) ? await s3Storage(url, runtime) : folderStorage(url, runtime);
+  const storage = /^[a-z][a-z\d+.-]+:/i.test(url) ? await s3Storage(url, runtime) : folderStorage(url, runtime);
   try {
     await checkStore(storage.objects, runtime);
     return storage;

@@ -166,6 +166,6 @@ describe.skipIf(!hasS3)('on MinIO', () => {
   });
 });
 
-test.each(['gs://bucket/prefix', 's3://'])('%s is refused as a store', async (url) => {
+test.each(['gs://bucket/prefix', 's3://', 's3:/bucket'])('%s is refused as a store', async (url) => {
   await expect(openStore(url, systemRuntime)).rejects.toThrow('give a folder, or s3://bucket/prefix');
 });
