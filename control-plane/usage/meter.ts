@@ -101,7 +101,8 @@ export class Meter {
   private async save(): Promise<void> {
     this.open = null;
     this.lastCounter = null;
-    for (const batch of [...this.unsaved]) {
+    while (this.unsaved.length > 0 && this.unsaved[0] !== this.open) {
+      const [batch] = this.unsaved;
       await this.journal.commit(() => (this.unsaved.includes(batch) ? this.rowsOf(batch) : null), batch.requestId);
     }
   }

@@ -28,11 +28,11 @@ export async function runDev({ data, store = join(data, 'store'), ...settings }:
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
   const onError = (err: unknown): void => log.error({ err }, 'Unexpected error');
-  const database = await startDatabase({ ...settings, dataFolder: data, store, onError });
+  const announce = ({ url, token, adminToken, cqlPort, cqlAuthPort }: Database): Promise<void> =>
+    writeDevFile(data, { url, token, adminToken, pid: process.pid, cqlPort, cqlAuthPort });
+  const database = await startDatabase({ ...settings, dataFolder: data, store, announce, onError });
   // Until here a signal ends the process at once: there is nothing to flush.
   const stopRequested = stopSignal();
-  const { url, token, adminToken, cqlPort, cqlAuthPort } = database;
-  await writeDevFile(data, { url, token, adminToken, pid: process.pid, cqlPort, cqlAuthPort });
   console.log(banner(database, settings.host, data, store));
 
   const superseded = await Promise.race([stopRequested.then(() => false), database.superseded.then(() => true)]);

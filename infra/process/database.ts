@@ -37,6 +37,8 @@ export interface DatabaseOptions {
   /** Of a new keyspace. */
   readonly shards: number;
   readonly datacenter: string;
+  /** Runs before the first HTTP reply, so whoever has seen /healthz answer can rely on what it did. */
+  readonly announce?: (database: Database) => Promise<void>;
   /** Told of bugs and of failures of the store, never of a client's mistakes. */
   readonly onError: (error: unknown) => void;
 }
@@ -113,31 +115,21 @@ async function assemble(options: DatabaseOptions, running: Running): Promise<Dat
   await controlPlane.join();
   const tokens = await controlPlane.developmentTokens();
   const address = reachable(http.address);
-  const nativeAddress = { address, port: cqlAuth.port };
-  const { version } = manifest;
-  http.serve(
-    createHttpApp({
-      coordinator,
-      verifier,
-      controlPlane,
-      compute,
-      environment: runtime,
-      nativeAddress,
-      version,
-      onError,
-    }),
-  );
-
-  return {
+  const database = {
     ...tokens,
     url: `http://${hostAndPort(address, http.port)}`,
     passwordlessHost,
     cqlPort: cql.port,
     cqlAuthPort: cqlAuth.port,
     superseded: controlPlane.superseded,
-    async close() {
+    async close(): Promise<void> {
       const failures = await running.close();
       if (failures.length > 0) throw new Error('The database did not stop cleanly', { cause: failures[0] });
     },
   };
+  await options.announce?.(database);
+
+  const parts = { coordinator, verifier, controlPlane, compute, environment: runtime, onError };
+  http.serve(createHttpApp({ ...parts, nativeAddress: { address, port: cqlAuth.port }, version: manifest.version }));
+  return database;
 }
