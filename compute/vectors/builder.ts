@@ -2,25 +2,20 @@ import { crc32 } from '@node-rs/crc32';
 import { ByteWriter } from '../../cql/bytes/byte-writer.ts';
 import { pause, type Runtime } from '../../storage/runtime/runtime.ts';
 import { cluster, type Member, type Work } from './clustering.ts';
-import { FORMAT_VERSION, HEADER, MEMBER, SIMILARITIES } from './format.ts';
+import { FORMAT_VERSION, MEMBER, SIMILARITIES } from './format.ts';
 import { dot, mean, readVector, type Similarity, squaredDistance } from './geometry.ts';
 import { codeBits, Rotation } from './rotation.ts';
 
-/** Whole vectors are held up to here; then they are reduced to their codes. */
-const HELD_BYTES = 256 * 1024 * 1024;
-const MEMBER_OVERHEAD_BYTES = 200;
 /** About 2 ms of work. */
 const COMPONENTS_PER_SLICE = 2_000_000;
 /** What encoding costs for each bit of a code, in components read. */
 const ENCODING_COST = 40;
 
-/** Builds the index of one SSTable's vectors. The same vectors in the same order give the same bytes. */
+/** Builds the index of one SSTable's vectors, which it holds until the end. The same input gives the same bytes. */
 export class VectorIndexBuilder {
   private readonly out = new ByteWriter();
   private readonly rotation: Rotation;
-  private held: Member[] = [];
-  private count = 0;
-  private clusterCount = 0;
+  private readonly members: Member[] = [];
 
   constructor(
     private readonly dimensions: number,
@@ -28,46 +23,34 @@ export class VectorIndexBuilder {
     private readonly runtime: Runtime,
   ) {
     this.rotation = new Rotation(codeBits(dimensions));
-    this.out.byte(FORMAT_VERSION);
-    this.out.byte(SIMILARITIES.indexOf(similarity));
-    this.out.short(dimensions);
-    this.out.int(0);
   }
 
   /** Copies the `vector<float>` at `start`. Ordinals count the calls, from 0. */
   add(view: DataView, start: number): void {
     const vector = readVector(view, start, this.similarity, new Float32Array(this.dimensions));
-    this.held.push({ ordinal: this.count++, vector });
-  }
-
-  /** Await it now and then between adds, to bound the memory held. It mostly does nothing. */
-  async relieve(): Promise<void> {
-    if (this.held.length * (this.dimensions * 4 + MEMBER_OVERHEAD_BYTES) >= HELD_BYTES) await this.drain();
+    this.members.push({ ordinal: this.members.length, vector });
   }
 
   async finish(): Promise<Uint8Array> {
-    await this.drain();
-    this.out.view.setUint32(HEADER.clusters, this.clusterCount);
-    this.out.int(crc32(this.out.peek()));
-    return this.out.peek();
-  }
-
-  private async drain(): Promise<void> {
     let components = 0;
-    for (const done of this.encodeHeld()) {
+    for (const done of this.encodeAll()) {
       components += done;
       if (components < COMPONENTS_PER_SLICE) continue;
       components = 0;
       await pause(this.runtime);
     }
+    this.out.int(crc32(this.out.peek()));
+    return this.out.peek();
   }
 
-  private *encodeHeld(): Work<void> {
-    const { out, rotation, held } = this;
-    this.held = [];
+  private *encodeAll(): Work<void> {
+    const { out, rotation } = this;
     const clusters: (readonly Member[])[] = [];
-    yield* cluster(held, clusters);
-    this.clusterCount += clusters.length;
+    yield* cluster(this.members, clusters);
+    out.byte(FORMAT_VERSION);
+    out.byte(SIMILARITIES.indexOf(this.similarity));
+    out.short(this.dimensions);
+    out.int(clusters.length);
     const rotatedCentre = new Float64Array(rotation.bits);
     const rotated = new Float64Array(rotation.bits);
     for (const members of clusters) {

@@ -42,11 +42,15 @@ function score(query: Float32Array, vector: Float32Array): number {
   return options.similarity === 'euclidean' ? 2 * dot - squares : dot;
 }
 
-/** The share of the true nearest that are among `ids`. A tie with the last of them counts. */
-function recallOf(query: Float32Array, ids: number[]): number {
-  const scores = new Float64Array(stored.length).map((_, id) => score(query, stored[id]));
-  const least = scores.toSorted()[stored.length - NEAREST];
-  return [...new Set(ids)].filter((id) => scores[id] >= least).length / NEAREST;
+/** The score of the last of the true nearest. */
+function leastScore(query: Float32Array): number {
+  return new Float64Array(stored.length).map((_, id) => score(query, stored[id])).sort()[stored.length - NEAREST];
+}
+
+/** The share of a query's true nearest that are among the rows. A tie with the last of them counts. */
+function recallOf(query: number, rows: cassandra.types.Row[]): number {
+  const ids = new Set(rows.map(({ id }) => id));
+  return [...ids].filter((id) => score(queries[query], stored[id]) >= leastScores[query]).length / NEAREST;
 }
 
 async function timed<T>(work: () => Promise<T>): Promise<{ result: T; ms: number }> {
@@ -60,6 +64,7 @@ function medianMs(runs: { ms: number }[]): number {
 
 const stored = readVectors(program.args[0]);
 const queries = stored.splice(-options.queries);
+const leastScores = queries.map(leastScore);
 const dataDir = mkdtempSync(join(tmpdir(), 'ebbdb-recall-'));
 const server = await startProcess({ dataDir });
 const client = new cassandra.Client({
@@ -97,12 +102,7 @@ async function report(stage: string): Promise<void> {
   const scan = `SELECT max(similarity_${options.similarity}(v, ?)) FROM recall.items`;
   const scanMs = medianMs(await askEach(scan, queries.slice(0, TIMED_SCANS)));
   const searchMs = medianMs(searches);
-  const recalls = searches.map(({ result }, index) =>
-    recallOf(
-      queries[index],
-      result.rows.map((row) => row.id),
-    ),
-  );
+  const recalls = searches.map(({ result }, query) => recallOf(query, result.rows));
   const recall = recalls.reduce((sum, each) => sum + each) / recalls.length;
   console.log(
     `${stage}: recall@${NEAREST} ${recall.toFixed(3)}; a search ${searchMs.toFixed(1)} ms, ` +
