@@ -15,6 +15,7 @@ export async function testStoreUrl(kind: 'folder' | 's3', folder: string): Promi
   if (!hasS3) throw new Error('Set EBBDB_TEST_S3_ENDPOINT to test on S3');
   process.env.AWS_ENDPOINT_URL_S3 = endpoint;
   process.env.AWS_EC2_METADATA_DISABLED = 'true';
+  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true';
   process.env.AWS_REGION ??= 'us-east-1';
   process.env.AWS_ACCESS_KEY_ID ??= 'minioadmin';
   process.env.AWS_SECRET_ACCESS_KEY ??= 'minioadmin';
