@@ -58,6 +58,10 @@ export function visitAddresses(
       stopped = step === STOP;
       return step;
     },
+    shouldStop(partition, rest) {
+      stopped = visitor.shouldStop?.(partition, rest) ?? false;
+      return stopped;
+    },
   });
   return andThen(reading, () => stopped);
 }

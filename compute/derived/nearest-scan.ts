@@ -16,6 +16,7 @@ import { copyKey, copyPartitionKey } from '../../storage/rows/keys.ts';
 import type { RowReader } from '../../storage/rows/row-reader.ts';
 import type { Runtime } from '../../storage/runtime/runtime.ts';
 import { type MergedPartition, Merger, type Visitor } from '../../storage/scan/merger.ts';
+import { readAhead } from '../../storage/store/read-ahead.ts';
 import { dot, readVector, type Similarity, squaredDistance } from '../vectors/geometry.ts';
 import {
   compareAddresses,
@@ -48,7 +49,9 @@ export async function scanNearest(
   await merger.read({ partitions, reversed: false, nowSeconds }, false, null, exact);
   const addresses = exact.finish();
   if (exact.seen > count) lookup.exhausted = false;
-  for (const attachment of await Promise.all(sstables.map((sstable) => vectorAttachment(sstable, index.id)))) {
+  for await (const attachment of readAhead(0, sstables.length, async (at) =>
+    vectorAttachment(sstables[at], index.id),
+  )) {
     const ordinals = attachment.index.search(vector, count);
     if (ordinals.length < attachment.index.size) lookup.exhausted = false;
     for (const ordinal of ordinals) addresses.push(attachment.address(ordinal));

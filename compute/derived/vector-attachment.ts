@@ -1,3 +1,4 @@
+import type { Eventually } from '../../cql/eventually.ts';
 import { similarityOf } from '../../cql/restrictions/vectors.ts';
 import type { Column, Index } from '../../cql/schema/model.ts';
 import type { VectorType } from '../../cql/types/type.ts';
@@ -6,6 +7,7 @@ import type { PartitionWindow } from '../../storage/rows/keys.ts';
 import { Output, type Page, pageOf, readSize, sizeWidth } from '../../storage/rows/output.ts';
 import type { RowReader } from '../../storage/rows/row-reader.ts';
 import type { Runtime } from '../../storage/runtime/runtime.ts';
+import type { Cached } from '../../storage/sstable/cache.ts';
 import type { Run } from '../../storage/sstable/run.ts';
 import type { SSTable } from '../../storage/sstable/sstable.ts';
 import type { AttachmentBuilder } from '../../storage/sstable/sstable-builder.ts';
@@ -61,12 +63,15 @@ export class VectorAttachmentBuilder implements AttachmentBuilder {
   }
 }
 
-export class VectorAttachment {
+export class VectorAttachment implements Cached {
+  readonly sizeBytes: number;
+  used = true;
   readonly index: VectorIndex;
   private readonly page: Page;
   private readonly offsetsAt: number;
 
   constructor(bytes: Uint8Array) {
+    this.sizeBytes = bytes.length;
     this.page = pageOf(bytes);
     this.offsetsAt = 4 + this.page.view.getInt32(0, true);
     this.index = new VectorIndex(bytes.subarray(4, this.offsetsAt));
@@ -84,19 +89,8 @@ export class VectorAttachment {
   }
 }
 
-const loaded = new WeakMap<SSTable, Map<number, Promise<VectorAttachment>>>();
-
-/** It stays in memory for as long as its SSTable is in use. */
-export function vectorAttachment(sstable: SSTable, indexId: number): Promise<VectorAttachment> {
-  const byIndex = loaded.get(sstable) ?? new Map<number, Promise<VectorAttachment>>();
-  loaded.set(sstable, byIndex);
-  let attachment = byIndex.get(indexId);
-  if (attachment === undefined) {
-    attachment = sstable.readAttachment(String(indexId)).then((bytes) => new VectorAttachment(bytes));
-    attachment.catch(() => byIndex.delete(indexId));
-    byIndex.set(indexId, attachment);
-  }
-  return attachment;
+export function vectorAttachment(sstable: SSTable, indexId: number): Eventually<VectorAttachment> {
+  return sstable.attachment(String(indexId), (bytes) => new VectorAttachment(bytes));
 }
 
 export function hasVectors(run: Run, indexId: number): boolean {

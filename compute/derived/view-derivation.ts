@@ -104,5 +104,6 @@ export function unwrapEntries(visitor: RowVisitor): Visitor {
       return visitor.row(copy);
     },
     endPartition: () => visitor.endPartition(),
+    shouldStop: (partition, rest) => visitor.shouldStop?.(partition, rest) ?? false,
   };
 }

@@ -2,6 +2,7 @@ import type { Int64 } from '../../cql/bytes/int64.ts';
 import { andThen, type Eventually } from '../../cql/eventually.ts';
 import { DEFAULT_TUNING, type Tuning } from '../../storage/engine/resources.ts';
 import { manifestsOf } from '../../storage/ledger/manifest.ts';
+import { combine } from '../../storage/sstable/summary.ts';
 import {
   type Compute,
   type PlacedKeyspace,
@@ -27,7 +28,7 @@ export interface NodeOptions extends PoolOptions {
 /** One event loop with its own log and memory budget, hosting many shards. */
 export class ComputeNode implements Compute, Shards {
   private readonly reads = new Reads(this);
-  private readonly writes = new Writes(this);
+  private readonly writes = new Writes(this, (error) => this.options.onError(error));
   readonly read = this.reads.read.bind(this.reads);
   readonly write = this.writes.write.bind(this.writes);
   readonly writeIf = this.writes.writeIf.bind(this.writes);
@@ -93,10 +94,8 @@ export class ComputeNode implements Compute, Shards {
   async tableSizes(keyspace: PlacedKeyspace, place: ShardPlace): Promise<readonly TableSize[]> {
     const { runs } = (await this.pool.wake(keyspace, place)).engine.tree;
     return keyspace.schema.tables.map(({ id }) => {
-      const references = runs.of(id).flatMap(({ sstables }) => sstables.map(({ reference }) => reference));
-      const sum = (field: 'partitions' | 'plainBytes'): number =>
-        references.reduce((all, each) => all + each[field], 0);
-      return { tableId: id, partitions: sum('partitions'), bytes: sum('plainBytes') };
+      const { partitions, plainBytes } = combine(runs.of(id).map(({ summary }) => summary));
+      return { tableId: id, partitions, bytes: plainBytes };
     });
   }
 

@@ -40,7 +40,7 @@ export class ShardPool implements ShardHost {
   ) {
     this.runtime = options.runtime;
     this.catalog = options.catalog;
-    this.resources = new Resources(tuning);
+    this.resources = new Resources(tuning, options.runtime);
     this.tenure = this.newTenure();
   }
 

@@ -6,7 +6,7 @@ import { IndexDerivation } from '../derived/index-derivation.ts';
 import { scanNearest } from '../derived/nearest-scan.ts';
 import { TermScan } from '../derived/term-scan.ts';
 import { unwrapEntries } from '../derived/view-derivation.ts';
-import { fail } from './failures.ts';
+import { fail, told } from './failures.ts';
 import type { HostedShard } from './hosted-shard.ts';
 import { hiddenCells } from './keyspace-rules.ts';
 
@@ -16,10 +16,13 @@ export class CommittedRows implements RowSource {
 
   scan(scan: Scan, visitor: RowVisitor): Eventually<void> {
     const { ledger } = this.shard.engine;
-    const scanning = ledger.leaseHeld()
-      ? this.run(scan, visitor)
-      : ledger.renewLease().then(() => this.run(scan, visitor));
-    return scanning instanceof Promise ? scanning.catch(fail) : undefined;
+    try {
+      return told(
+        ledger.leaseHeld() ? this.run(scan, visitor) : ledger.renewLease().then(() => this.run(scan, visitor)),
+      );
+    } catch (error) {
+      return fail(error);
+    }
   }
 
   private run(scan: Scan, visitor: RowVisitor): Eventually<void> {

@@ -10,7 +10,7 @@ import type { NodeCatalog, PlacedKeyspace, ShardPlace } from '../contract.ts';
 import { Builds } from '../derived/builds.ts';
 import { entryChanges } from '../derived/upkeep.ts';
 import { CommittedRows } from './committed-rows.ts';
-import { fail } from './failures.ts';
+import { fail, told } from './failures.ts';
 import { hiddenCells, type KeyspaceRules, rulesOf } from './keyspace-rules.ts';
 import type { Shard, ShardMutation } from './shard.ts';
 
@@ -37,7 +37,7 @@ export class HostedShard implements Shard {
   };
   /** The writers of one group commit share one promise. */
   private logged: Promise<void> | undefined = undefined;
-  private told: Promise<void> | undefined = undefined;
+  private reported: Promise<void> | undefined = undefined;
 
   constructor(
     private readonly host: ShardHost,
@@ -83,10 +83,18 @@ export class HostedShard implements Shard {
     return record;
   }
 
+  async check(mutation: ShardMutation): Promise<void> {
+    const record = (mutation as RecordBuilder).finish();
+    try {
+      await entryChanges(record, this.rules, this.engine.tree, this.runtime, this.nowSeconds());
+    } catch (error) {
+      fail(error);
+    }
+  }
+
   apply(mutation: ShardMutation, writeUnits: number): Eventually<void> {
     try {
-      const applying = this.applyRecord(mutation as RecordBuilder, writeUnits);
-      return applying instanceof Promise ? applying.catch(fail) : undefined;
+      return told(this.applyRecord(mutation as RecordBuilder, writeUnits));
     } catch (error) {
       return fail(error);
     }
@@ -96,9 +104,9 @@ export class HostedShard implements Shard {
     const logged = this.engine.ledger.durable();
     if (logged !== this.logged) {
       this.logged = logged;
-      this.told = logged?.catch(fail);
+      this.reported = logged?.catch(fail);
     }
-    return this.told;
+    return this.reported;
   }
 
   countReadUnits(readUnits: number): void {
@@ -132,8 +140,11 @@ export class HostedShard implements Shard {
     hidden: DroppedColumns | null,
     visitor: RowVisitor,
   ): Eventually<void> {
-    const scanning = this.engine.tree.read(tableId, request, true, hidden, visitor);
-    return scanning instanceof Promise ? scanning.catch(fail) : undefined;
+    try {
+      return told(this.engine.tree.read(tableId, request, true, hidden, visitor));
+    } catch (error) {
+      return fail(error);
+    }
   }
 
   private nowSeconds(): number {

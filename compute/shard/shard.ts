@@ -37,6 +37,8 @@ export interface Shard {
   nextTimestamp(count?: number): number;
   /** An empty mutation. `apply` takes it back for reuse; one that is never applied needs no care. */
   mutation(): ShardMutation;
+  /** Fails if `apply` would refuse the mutation for what it does to indexes and views. */
+  check(mutation: ShardMutation): Promise<void>;
   /**
    * Adds index and view entries, shows the mutation in `latest`, queues it in the log and counts its units. It waits
    * only for room or for rows that upkeep must read. The caller holds the partitions' locks until it is done.

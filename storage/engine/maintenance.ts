@@ -1,4 +1,4 @@
-import { fullTier } from '../compaction/tiers.ts';
+import { nextTask, type Task } from '../compaction/policy.ts';
 import type { FlushMark, ManifestEdit, ShardLedger } from '../ledger/shard-ledger.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { SSTableReference } from '../sstable/reference.ts';
@@ -22,6 +22,8 @@ export interface EngineContext {
   /** After each commit, with the bytes that the manifest now names. */
   onStoredBytes(storedBytes: number): void;
 }
+
+type Job = Pick<Task<Run>, 'kind' | 'runs'>;
 
 /** Flushes and compacts one shard. It decides what to write and commits it; when to do so is the engine's choice. */
 export class Maintenance {
@@ -52,29 +54,47 @@ export class Maintenance {
     });
   }
 
-  /** Merges full tiers until there is none, and drops the runs of tables that are gone. */
-  async compactTiers(): Promise<void> {
-    const isGone = (tableId: number): boolean => this.context.rules(tableId) === null;
-    if ([...this.tree.runs.byTable.keys()].some(isGone)) {
-      await this.ledger.commit((sstables) => sstables.filter(({ tableId }) => !isGone(tableId)));
-      this.committed();
+  /** Does what the policy has due, until nothing is. Gives the second at which more will be, if nothing is written. */
+  async compactAsDue(): Promise<number> {
+    for (;;) {
+      let nextDueAt = Infinity;
+      const worked = await this.perform((tableId, runs) => {
+        const nowSeconds = this.nowSeconds();
+        const graceSeconds = this.context.rules(tableId)?.graceSeconds;
+        if (graceSeconds === undefined) return { kind: 'drop', runs };
+        const oldestUnflushedTimestamp = this.tree.oldestTimestamp(tableId, []);
+        const task = nextTask({ runs, graceSeconds, oldestUnflushedTimestamp }, nowSeconds);
+        if (task === undefined || task.dueAt <= nowSeconds) return task;
+        nextDueAt = Math.min(nextDueAt, task.dueAt);
+        return undefined;
+      });
+      if (!worked) return nextDueAt;
     }
-    while (await this.compact((_, runs) => fullTier(runs)));
   }
 
   /** Merges the chosen runs of each table into one. Says whether any were chosen. */
   compact(choose: (tableId: number, runs: readonly Run[]) => readonly Run[]): Promise<boolean> {
+    return this.perform((tableId, runs) => ({ kind: 'merge', runs: choose(tableId, runs) }));
+  }
+
+  private perform(plan: (tableId: number, runs: readonly Run[]) => Job | undefined): Promise<boolean> {
     return this.context.resources.compactions.run(async () => {
-      const chosen = [...this.tree.runs.byTable].map(([tableId, runs]) => ({ tableId, runs: choose(tableId, runs) }));
-      const jobs = chosen.filter(({ runs }) => runs.length > 0);
+      const jobs = [...this.tree.runs.byTable].flatMap(([tableId, runs]) => {
+        const job = plan(tableId, runs);
+        return job === undefined || job.runs.length === 0 ? [] : [{ ...job, tableId }];
+      });
       if (jobs.length === 0) return false;
-      const inputs = new Set(jobs.flatMap(({ runs }) => runs.map((run) => runName(run.sstables[0].reference))));
+      // Dropping is judged by the memtables as they are now, so it does not wait behind merges.
+      const drops = jobs.filter(({ kind }) => kind === 'drop');
+      const inputs = new Set(
+        (drops.length > 0 ? drops : jobs).flatMap(({ runs }) => runs.map((run) => runName(run.sstables[0].reference))),
+      );
       await this.publish(
         () => this.compactionsStopped,
         async (writer) => {
-          for (const { tableId, runs } of jobs) await this.merge(writer, tableId, runs);
+          for (const { tableId, runs } of drops.length > 0 ? [] : jobs) await this.merge(writer, tableId, runs);
         },
-        // Inputs leave the manifest early only with their table, and then the output must not bring it back.
+        // The table may have been dropped meanwhile, and then the output must not bring it back.
         (outputs) => (sstables) => [
           ...sstables.filter((each) => !inputs.has(runName(each))),
           ...outputs.filter(({ tableId }) => this.context.rules(tableId) !== null),
@@ -86,14 +106,19 @@ export class Maintenance {
   }
 
   private merge(writer: TableWriter, tableId: number, runs: readonly Run[]): Promise<void> {
-    const nowSeconds = Math.floor(this.context.runtime.wallMs() / 1000);
+    const nowSeconds = this.nowSeconds();
+    const others = this.tree.runs.of(tableId).filter((run) => !runs.includes(run));
     const purge = {
       nowSeconds,
       deletedBefore: nowSeconds - (this.context.rules(tableId)?.graceSeconds ?? 0),
-      timestampBelow: this.tree.oldestTimestampBeside(tableId, runs),
+      timestampBelow: this.tree.oldestTimestamp(tableId, others),
     };
     const cursors = runs.map((run) => new RunCursor(run, false));
     return writer.addTable(tableId, cursors, purge);
+  }
+
+  private nowSeconds(): number {
+    return Math.floor(this.context.runtime.wallMs() / 1000);
   }
 
   private async flushOldest(): Promise<void> {
@@ -120,7 +145,7 @@ export class Maintenance {
     const check = (): void => {
       if (isStopped()) throw new StorageError('not_admitted', 'The shard is no longer served here');
     };
-    const uploader = new Uploader(objects, () => this.ledger.newSSTableKey(), check);
+    const uploader = new Uploader(objects, runtime, () => this.ledger.newSSTableKey(), check);
     const writer = new TableWriter(runtime, rules, resources.tuning.sstable, uploader);
     try {
       check();

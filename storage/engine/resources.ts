@@ -1,11 +1,14 @@
-import { BlockCache } from '../sstable/block-cache.ts';
+import type { Runtime } from '../runtime/runtime.ts';
+import { Cache } from '../sstable/cache.ts';
+import { ReadAhead } from '../sstable/read-ahead.ts';
 import type { SSTableSizes } from '../sstable/run-writer.ts';
 import { SerialQueue } from '../store/serial-queue.ts';
 
 const MIB = 1024 * 1024;
 
 export interface Tuning {
-  readonly cacheBytes: number;
+  /** For memtables, read-ahead and the cache together. The cache has what the memtables leave. */
+  readonly memoryBytes: number;
   /** Once the memtables that take writes hold this much together, the largest is flushed. */
   readonly memtableBytes: number;
   /** A write is in an SSTable within this time, so that a takeover has little to replay. */
@@ -16,15 +19,18 @@ export interface Tuning {
 }
 
 export const DEFAULT_TUNING: Tuning = {
-  cacheBytes: 256 * MIB,
-  memtableBytes: 64 * MIB,
+  memoryBytes: 240 * MIB,
+  memtableBytes: 48 * MIB,
   flushWithinMs: 60_000,
   replayBytes: 256 * MIB,
-  sstable: { blockBytes: 16 * 1024, storedBytes: 15 * MIB, plainBytes: 64 * MIB },
+  sstable: { blockBytes: 16 * 1024, storedBytes: 7.5 * MIB, plainBytes: 64 * MIB },
 };
 
 /** Writers wait while the memtables, with those being flushed, hold this many times `memtableBytes`. */
 const STALL_FACTOR = 2.25;
+const READ_AHEAD_SHARE = 0.08;
+/** A memtable stands for this many times its size in the budget: a flush and a compaction of it need buffers too. */
+const MEMTABLE_WEIGHT = 1.5;
 
 export interface Flushable {
   readonly activeBytes: number;
@@ -32,17 +38,22 @@ export interface Flushable {
   flushInBackground(): void;
 }
 
-/** What the shards of a process share: one cache, one budget for memtables, and one compaction at a time. */
+/** What the shards of a process share: one budget of memory, and one compaction at a time. */
 export class Resources {
-  readonly cache: BlockCache;
+  readonly cache: Cache;
+  readonly readAhead: ReadAhead;
   readonly compactions = new SerialQueue();
   readonly shards = new Set<Flushable>();
   private activeBytes = 0;
   private frozenBytes = 0;
   private stall: { readonly over: Promise<void>; readonly end: () => void } | undefined = undefined;
 
-  constructor(readonly tuning: Tuning) {
-    this.cache = new BlockCache(tuning.cacheBytes);
+  constructor(
+    readonly tuning: Tuning,
+    runtime: Runtime,
+  ) {
+    this.cache = new Cache(this.cacheBytes());
+    this.readAhead = new ReadAhead(tuning.memoryBytes * READ_AHEAD_SHARE, runtime);
   }
 
   /** Something to wait for before writing, if writers have outrun the store. Ask again afterwards. */
@@ -60,6 +71,7 @@ export class Resources {
 
   grown(bytes: number): void {
     this.activeBytes += bytes;
+    this.cache.resize(this.cacheBytes());
     if (this.activeBytes < this.tuning.memtableBytes) return;
     const shards = [...this.shards];
     const largest = shards.reduce((best, shard) => (shard.activeBytes > best.activeBytes ? shard : best));
@@ -76,6 +88,7 @@ export class Resources {
   /** A frozen memtable is gone. */
   released(bytes: number): void {
     this.frozenBytes -= bytes;
+    this.cache.resize(this.cacheBytes());
     this.wakeWriters();
   }
 
@@ -83,5 +96,9 @@ export class Resources {
   wakeWriters(): void {
     this.stall?.end();
     this.stall = undefined;
+  }
+
+  private cacheBytes(): number {
+    return this.tuning.memoryBytes * (1 - READ_AHEAD_SHARE) - (this.activeBytes + this.frozenBytes) * MEMTABLE_WEIGHT;
   }
 }

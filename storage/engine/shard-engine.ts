@@ -12,6 +12,9 @@ import { ShardTree } from './shard-tree.ts';
 import { TableWriter } from './table-writer.ts';
 
 const RETRY_FLUSH_MS = 1000;
+const RETRY_COMPACTION_MS = 10_000;
+/** A timer cannot run for ever, and the wall clock may move under it. */
+const LONGEST_WAIT_MS = 24 * 3600 * 1000;
 
 export interface EngineOptions
   extends Omit<EngineContext, 'objects'>,
@@ -25,6 +28,7 @@ export class ShardEngine implements Flushable {
   readonly tree: ShardTree;
   readonly maintenance: Maintenance;
   private cancelFlush: (() => void) | undefined = undefined;
+  private cancelCompaction: (() => void) | undefined = undefined;
   private flushFailure: unknown = undefined;
   private isStopped = false;
 
@@ -35,7 +39,7 @@ export class ShardEngine implements Flushable {
     readonly tookOver: boolean,
   ) {
     const { storage, resources, runtime } = options;
-    this.tree = new ShardTree(ledger, new RunSet(storage.objects, resources.cache), runtime);
+    this.tree = new ShardTree(ledger, new RunSet(storage.objects, resources), runtime);
     this.maintenance = new Maintenance({ ...options, objects: storage.objects }, ledger, this.tree);
     resources.shards.add(this);
   }
@@ -50,7 +54,7 @@ export class ShardEngine implements Flushable {
       recover(recovery) {
         tookOver = true;
         return replayTail(recovery, resources.tuning.memtableBytes, () => {
-          const uploader = new Uploader(storage.objects, recovery.newSSTableKey, () => log.admit());
+          const uploader = new Uploader(storage.objects, runtime, recovery.newSSTableKey, () => log.admit());
           return new TableWriter(runtime, rules, resources.tuning.sstable, uploader);
         });
       },
@@ -112,7 +116,14 @@ export class ShardEngine implements Flushable {
   }
 
   compactInBackground(): void {
-    if (!this.maintenance.compactionsStopped) this.maintenance.compactTiers().catch((error) => this.report(error));
+    if (this.maintenance.compactionsStopped) return;
+    this.maintenance.compactAsDue().then(
+      (dueAt) => this.compactAfter(dueAt * 1000 - this.options.runtime.wallMs()),
+      (error) => {
+        this.report(error);
+        this.compactAfter(RETRY_COMPACTION_MS);
+      },
+    );
   }
 
   /** Flushes, and leaves the shard free for the next owner. */
@@ -136,6 +147,13 @@ export class ShardEngine implements Flushable {
     this.cancelFlush = this.options.runtime.after(delayMs, () => this.flushInBackground());
   }
 
+  private compactAfter(delayMs: number): void {
+    this.cancelCompaction?.();
+    if (delayMs === Infinity || this.maintenance.compactionsStopped) return;
+    const waitMs = Math.min(Math.max(delayMs, 0), LONGEST_WAIT_MS);
+    this.cancelCompaction = this.options.runtime.after(waitMs, () => this.compactInBackground());
+  }
+
   private report(error: unknown): void {
     if (!this.maintenance.compactionsStopped) this.options.onError(error);
   }
@@ -145,6 +163,7 @@ export class ShardEngine implements Flushable {
     const { resources } = this.options;
     this.isStopped = this.maintenance.flushesStopped = this.maintenance.compactionsStopped = true;
     this.cancelFlush?.();
+    this.cancelCompaction?.();
     resources.shards.delete(this);
     resources.frozen(this.activeBytes);
     resources.released(this.tree.frozen.reduce((sum, { sizeBytes }) => sum + sizeBytes, this.activeBytes));

@@ -70,11 +70,11 @@ export class ShardTree {
     return cursors;
   }
 
-  /** A bound on the timestamps of all that a table holds outside the given runs. */
-  oldestTimestampBeside(tableId: number, runs: readonly Run[]): number {
+  /** A bound on the timestamps in a table's memtables and the given runs. */
+  oldestTimestamp(tableId: number, runs: readonly Run[]): number {
     return Math.min(
       ...[this.active, ...this.frozen].map(({ tables }) => tables.get(tableId)?.bounds.oldestTimestamp ?? Infinity),
-      ...this.runs.of(tableId).map((run) => (runs.includes(run) ? Infinity : run.oldestTimestamp)),
+      ...runs.map(({ summary }) => summary.oldestTimestamp),
     );
   }
 }

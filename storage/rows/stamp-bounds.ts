@@ -1,16 +1,16 @@
 import type { Deletion } from './deletion.ts';
 import { approximate, compareHalves, type Int64 } from './keys.ts';
-import { emptyStamp, ROW_DELETED, ROW_IRREGULAR, type Stamp } from './row-format.ts';
+import { emptyStamp, ROW_DELETED, ROW_INSERTED, ROW_IRREGULAR, type Stamp } from './row-format.ts';
 import type { RowReader } from './row-reader.ts';
 
-const NEVER = 0xffff_ffff;
 const stamp = emptyStamp();
 
 /** Bounds on the times in a set of rows and deletions, live or dead. */
 export class StampBounds {
   oldestTimestamp = Number.POSITIVE_INFINITY;
-  /** The second from which none of it is live. */
-  endsAt = 0;
+  /** Of all that is deleted or expires: when the last was written, and when the last ends. */
+  mortalWrittenAt = 0;
+  mortalEndsAt = 0;
   private newestHigh = -0x8000_0000;
   private newestLow = 0;
 
@@ -18,32 +18,37 @@ export class StampBounds {
     return { high: this.newestHigh, low: this.newestLow };
   }
 
-  addRow(row: RowReader): void {
+  /** Says whether anything in the row lives for ever. */
+  addRow(row: RowReader): boolean {
     if (row.isBoundary) {
       this.addDeletion(row.deletionBeside(true));
-      return;
+      return false;
     }
-    this.addStamp(row.readStamp(stamp));
     if (row.flags & ROW_DELETED) this.addDeletion(row.deletion());
-    if (!(row.flags & ROW_IRREGULAR)) return;
+    const isRegular = !(row.flags & ROW_IRREGULAR);
+    let lasts =
+      ((row.flags & ROW_INSERTED) !== 0 || (isRegular && row.hasCells)) && this.addStamp(row.readStamp(stamp));
+    if (isRegular) return lasts;
     row.restart();
-    while (row.advance()) this.addStamp(row.readCellStamp(stamp));
+    while (row.advance()) lasts = this.addStamp(row.readCellStamp(stamp)) || lasts;
     row.restart();
+    return lasts;
   }
 
   addDeletion(deletion: Deletion | null): void {
-    if (deletion !== null) this.add(deletion.high, deletion.low, deletion.deletedAt);
+    if (deletion !== null)
+      this.addStamp({ high: deletion.high, low: deletion.low, ttl: 0, expiresAt: deletion.deletedAt });
   }
 
-  private addStamp({ high, low, expiresAt }: Stamp): void {
-    this.add(high, low, expiresAt === 0 ? NEVER : expiresAt);
-  }
-
-  private add(high: number, low: number, endsAt: number): void {
+  private addStamp({ high, low, ttl, expiresAt }: Stamp): boolean {
     this.oldestTimestamp = Math.min(this.oldestTimestamp, approximate(high, low));
-    this.endsAt = Math.max(this.endsAt, endsAt);
-    if (compareHalves(high, low, this.newestHigh, this.newestLow) <= 0) return;
-    this.newestHigh = high;
-    this.newestLow = low;
+    if (compareHalves(high, low, this.newestHigh, this.newestLow) > 0) {
+      this.newestHigh = high;
+      this.newestLow = low;
+    }
+    if (expiresAt === 0) return true;
+    this.mortalWrittenAt = Math.max(this.mortalWrittenAt, expiresAt - ttl);
+    this.mortalEndsAt = Math.max(this.mortalEndsAt, expiresAt);
+    return false;
   }
 }

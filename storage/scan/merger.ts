@@ -4,6 +4,7 @@ import {
   compareKeys,
   compareKeyTo,
   comparePartitions,
+  copyKey,
   type Int64,
   type KeyWindow,
   type PartitionKey,
@@ -25,7 +26,7 @@ export type Step = typeof CONTINUE | typeof NEXT_PARTITION | typeof STOP;
 const WAIT = 3;
 
 /** A long scan lets other work run this often. It reads the clock only once per so many bytes. */
-const TURN_MS = 2;
+const TURN_MS = 1;
 const BYTES_PER_CLOCK_READ = 128 * 1024;
 const ENTRY_COST_BYTES = 64;
 const NOTHING_MET = new StampBounds();
@@ -45,6 +46,11 @@ export interface Visitor {
   beginPartition(partition: MergedPartition): readonly Slice[];
   row(row: RowReader): Step;
   endPartition(): Step;
+  /**
+   * Asked whenever a long scan gives way. True ends it, with no `endPartition`. The rows still to come in the partition
+   * lie at or after `rest` or, reversed, before it; null says that there are none.
+   */
+  shouldStop?(partition: MergedPartition, rest: Uint8Array | null): boolean;
 }
 
 /** Is shown dead rows and range deletions too. It reads whole partitions, forward. */
@@ -143,6 +149,7 @@ export class Merger implements MergedPartition {
     const { sources, holders, active } = this;
     const range = 'from' in partitions ? partitions : null;
     const keys = 'from' in partitions ? [partitions.from] : partitions;
+    let hasOpened = false;
     for (let next = 0; next < keys.length || range !== null; next++) {
       if (next < keys.length) {
         for (let index = 0; index < sources.length; index++) {
@@ -153,7 +160,10 @@ export class Merger implements MergedPartition {
           while (!holders[index].nextPartition()) yield holders[index].loading;
         }
       }
-      if (this.mustWait(0)) yield this.waitingFor;
+      if (this.mustWait(0)) {
+        if (hasOpened && visitor.shouldStop?.(this, null)) return;
+        yield this.waitingFor;
+      }
       if (!this.choosePartition()) {
         if (range === null) continue;
         return;
@@ -161,6 +171,7 @@ export class Merger implements MergedPartition {
       if (range !== null && compareHalves(this.high, this.low, range.through.high, range.through.low) > 0) return;
 
       this.openPartition();
+      hasOpened = true;
       const slices = visitor.beginPartition(this);
       let step: number = CONTINUE;
       for (let done = 0; done < slices.length && step === CONTINUE; done++) {
@@ -260,8 +271,14 @@ export class Merger implements MergedPartition {
           if (step !== CONTINUE) return step;
         }
       }
-      if (this.mustWait(entry.end - entry.start)) return WAIT;
+      if (this.mustWait(entry.end - entry.start))
+        return visitor.shouldStop?.(this, this.restAfter(entry)) ? STOP : WAIT;
     }
+  }
+
+  private restAfter(entry: RowReader): Uint8Array {
+    const key = copyKey(entry);
+    return this.reversed || entry.isBoundary ? key : Uint8Array.from([...key, 0xff]);
   }
 
   /** Finds the cursors at the next entry, and returns the deletion over it. */

@@ -1,5 +1,6 @@
 import { compareHalves, type PartitionKey } from '../rows/keys.ts';
 import { compareBytes, type Page, pageOf, readSize, sizeWidth } from '../rows/output.ts';
+import type { Cached } from './cache.ts';
 
 // A block holds items: for each partition an opening, then its entries. A partition may go on over many blocks.
 // An opening is: sized partition key, flags, the range deletion in force if any, and the head if any.
@@ -12,11 +13,10 @@ export const HAS_BOUNDARIES = 0x08;
 export const DIRECTORY_ENTRY_BYTES = 12;
 
 /** A decompressed block. */
-export class Block implements Page {
+export class Block implements Page, Cached {
   readonly bytes: Uint8Array;
   readonly view: DataView;
   readonly partitionCount: number;
-  /** Read since the cache last looked. */
   used = false;
 
   private readonly itemCount: number;
@@ -31,6 +31,10 @@ export class Block implements Page {
     this.partitionCount = view.getInt32(bytes.length - 4, true);
     this.directoryAt = bytes.length - 8 - this.partitionCount * DIRECTORY_ENTRY_BYTES;
     this.offsetsAt = this.directoryAt - (this.itemCount + 1) * 4;
+  }
+
+  get sizeBytes(): number {
+    return this.bytes.length;
   }
 
   /** An item ends where the next one starts. */

@@ -1,4 +1,5 @@
 import type { Int64 } from '../rows/keys.ts';
+import type { Summary } from './summary.ts';
 
 export const SSTABLE_VERSION = 1;
 
@@ -22,11 +23,5 @@ export interface SSTableReference {
   /** The separator of its first block, in base64. */
   readonly first: string;
   readonly lastToken: Int64;
-  readonly partitions: number;
-  readonly plainBytes: number;
-  /** Bounds on its timestamps, rounded past 2^53. */
-  readonly oldestTimestamp: number;
-  readonly newestTimestamp: number;
-  /** The second from which none of it is live. */
-  readonly endsAt: number;
+  readonly summary: Summary;
 }

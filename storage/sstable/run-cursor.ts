@@ -44,7 +44,7 @@ export class RunCursor implements PartitionCursor {
     private readonly run: Run,
     fillsCache: boolean,
   ) {
-    this.fetcher = new BlockFetcher(fillsCache);
+    this.fetcher = new BlockFetcher(run, fillsCache);
   }
 
   get loading(): Promise<void> | null {
@@ -169,11 +169,11 @@ export class RunCursor implements PartitionCursor {
     if (!leavesSSTable) return this.enterBlock(this.sstableNumber, this.blockNumber + direction, direction);
     const index = this.fetcher.index(this.run.sstables[this.sstableNumber + direction]);
     if (index === undefined) return false;
-    return this.enterBlock(this.sstableNumber + direction, direction > 0 ? 0 : index.separators.count - 1, direction);
+    return this.enterBlock(this.sstableNumber + direction, direction > 0 ? 0 : index.blockCount - 1, direction);
   }
 
   private enterBlock(sstableNumber: number, blockNumber: number, direction: number): boolean {
-    const block = this.fetcher.block(this.run.sstables[sstableNumber], blockNumber, direction);
+    const block = this.fetcher.block(sstableNumber, blockNumber, direction);
     if (block === undefined) return false;
     this.sstableNumber = sstableNumber;
     this.blockNumber = blockNumber;

@@ -1,6 +1,7 @@
 import type { Deletion } from '../rows/deletion.ts';
 import { EVERY_ROW, type KeyWindow, type Slice } from '../rows/keys.ts';
-import type { RowReader } from '../rows/row-reader.ts';
+import { Output } from '../rows/output.ts';
+import { RowReader } from '../rows/row-reader.ts';
 import { writeBoundary } from '../rows/row-writer.ts';
 import { CONTINUE, type MergedPartition, type Rewriter, type Step } from '../scan/merger.ts';
 import { CONTINUES, HAS_BOUNDARIES } from './block.ts';
@@ -18,6 +19,8 @@ export interface SSTableSizes {
 /** Cuts the merged rows of one table into blocks and SSTables. */
 export class RunWriter implements Rewriter {
   private readonly block = new BlockBuilder();
+  private readonly encoded = new Output();
+  private readonly entry = new RowReader();
   private sstable: SSTableBuilder | null = null;
   private partition: MergedPartition | null = null;
   /** A partition is opened by its first content, as a compaction may leave it none. */
@@ -37,22 +40,24 @@ export class RunWriter implements Rewriter {
     this.isOpen = false;
     this.covering = null;
     this.hasEntry = false;
-    if (partition.head !== null) this.open(partition, null).addRow(partition, partition.head);
+    if (partition.head !== null) this.open(partition, null).add(partition, partition.head, true);
     return EVERY_ROW;
   }
 
   row(row: RowReader): Step {
-    this.makeRoom(row).addRow(this.partition as MergedPartition, row);
+    const sstable = this.makeRoom(row);
+    sstable.add(this.partition as MergedPartition, row, false);
+    if (row.isBoundary) this.block.flag(HAS_BOUNDARIES);
     this.block.item().range(row, row.start, row.end);
     return CONTINUE;
   }
 
   boundary(key: KeyWindow, above: Deletion | null): void {
-    const { bounds } = this.makeRoom(key);
-    bounds.addDeletion(this.covering);
-    bounds.addDeletion(above);
-    this.block.flag(HAS_BOUNDARIES);
-    writeBoundary(this.block.item(), key, this.covering, above);
+    const { encoded, entry } = this;
+    encoded.clear();
+    writeBoundary(encoded, key, this.covering, above);
+    entry.open(encoded, 0, encoded.length);
+    this.row(entry);
     this.covering = above;
   }
 
@@ -87,7 +92,7 @@ export class RunWriter implements Rewriter {
       this.sstable.addPartition(partition);
     }
     if (block.sizeBytes === 0) this.sstable.beginBlock(partition, entry);
-    this.sstable.bounds.addDeletion(this.covering);
+    this.sstable.summary.bounds.addDeletion(this.covering);
     block.open(partition, entry !== null, this.covering, entry === null ? partition.head : null);
     this.isOpen = true;
     return this.sstable;
@@ -96,7 +101,8 @@ export class RunWriter implements Rewriter {
   private endBlock(isLast: boolean): void {
     const sstable = this.sstable as SSTableBuilder;
     sstable.endBlock(this.block.finish());
-    if (!isLast && sstable.storedBytes < this.sizes.storedBytes && sstable.plainBytes < this.sizes.plainBytes) return;
+    if (!isLast && sstable.storedBytes < this.sizes.storedBytes && sstable.summary.plainBytes < this.sizes.plainBytes)
+      return;
     this.sstable = null;
     this.uploader.add(this.tableId, sstable);
   }

@@ -1,10 +1,10 @@
-import { approximate, copyPartitionKey, type Int64, type KeyWindow, type PartitionWindow } from '../rows/keys.ts';
+import { copyPartitionKey, type Int64, type KeyWindow, type PartitionWindow } from '../rows/keys.ts';
 import { Output } from '../rows/output.ts';
 import type { RowReader } from '../rows/row-reader.ts';
-import { StampBounds } from '../rows/stamp-bounds.ts';
 import { writeFrame } from './frame.ts';
 import { type Extent, SSTABLE_VERSION, type SSTableReference } from './reference.ts';
 import { writeSeparator } from './separators.ts';
+import { SummaryBuilder } from './summary.ts';
 import { writeFilter } from './token-filter.ts';
 
 /** Makes something from an SSTable's rows to be stored beside them, such as a vector index. */
@@ -21,8 +21,7 @@ export interface BuiltSSTable {
 
 /** Collects the blocks of one SSTable, and ends it with its index and attachments. */
 export class SSTableBuilder {
-  readonly bounds = new StampBounds();
-  plainBytes = 0;
+  readonly summary = new SummaryBuilder();
 
   private readonly out = new Output();
   private readonly offsets = new Output();
@@ -46,23 +45,25 @@ export class SSTableBuilder {
   }
 
   endBlock(plain: Uint8Array): void {
-    this.plainBytes += plain.length;
+    this.summary.plainBytes += plain.length;
     writeFrame(this.out, plain, true);
   }
 
   addPartition({ high, low }: Int64): void {
     this.tokens.push(high, low);
+    this.summary.partitions++;
   }
 
-  addRow(partition: PartitionWindow, row: RowReader): void {
-    this.bounds.addRow(row);
-    for (let index = 0; index < this.attachmentBuilders.length; index++) {
+  /** A head, a row or a boundary. */
+  add(partition: PartitionWindow, row: RowReader, isHead: boolean): void {
+    this.summary.add(partition, row, isHead);
+    for (let index = 0; index < this.attachmentBuilders.length && !row.isBoundary; index++) {
       this.attachmentBuilders[index].add(partition, row);
     }
   }
 
-  async finish(): Promise<BuiltSSTable> {
-    const { out, tokens, bounds } = this;
+  async finish(nowSeconds: number): Promise<BuiltSSTable> {
+    const { out, tokens } = this;
     const plainIndex = new Output();
     plainIndex.u8(SSTABLE_VERSION);
     plainIndex.i32(this.offsets.length / 4);
@@ -82,11 +83,7 @@ export class SSTableBuilder {
       attachments,
       first: this.first,
       lastToken: { high: tokens[tokens.length - 2], low: tokens[tokens.length - 1] },
-      partitions: tokens.length / 2,
-      plainBytes: this.plainBytes,
-      oldestTimestamp: bounds.oldestTimestamp,
-      newestTimestamp: approximate(bounds.newestTimestamp.high, bounds.newestTimestamp.low),
-      endsAt: bounds.endsAt,
+      summary: this.summary.finish(nowSeconds),
     };
     return { bytes: out.peek(), description };
   }

@@ -1,99 +1,91 @@
-import { pageOf } from '../rows/output.ts';
 import { corrupt, newerFormat } from '../store/errors.ts';
 import type { ObjectStore } from '../store/object-store.ts';
 import { Block } from './block.ts';
-import type { BlockCache, BlockSlots } from './block-cache.ts';
+import type { Cache, Cached } from './cache.ts';
 import { readFrame } from './frame.ts';
 import { type Extent, SSTABLE_VERSION, type SSTableReference } from './reference.ts';
-import { Separators } from './separators.ts';
+import { SSTableIndex } from './sstable-index.ts';
 
-const MOST_BYTES_AHEAD = 1024 * 1024;
-
-export interface SSTableIndex {
-  readonly separators: Separators;
-  readonly filter: Uint8Array;
-  /** Where each block's frame starts, and the last one ends. */
-  readonly offsets: DataView;
-}
-
-/** An SSTable in the store, with whatever of it is in memory. */
+/** An SSTable in the store, with whatever of it is cached. */
 export class SSTable {
   index: SSTableIndex | undefined = undefined;
-  /** One slot a block, once the index is loaded. */
-  blocks: BlockSlots = [];
-  private loadingIndex: Promise<void> | undefined = undefined;
-  private readonly loadingBlocks = new Map<string, Promise<Block[]>>();
+  /** One slot a block, once the index has been read. */
+  blocks: (Block | undefined)[] = [];
+  /** For each block, the number of the cache's miss that last asked for it. */
+  private misses = new Float64Array(0);
+  private readonly attachments = new Map<string, Cached>();
+  /** By where they start. Readers that miss the same thing share one request. */
+  private readonly loads = new Map<number, Promise<unknown>>();
 
   constructor(
     readonly reference: SSTableReference,
-    private readonly objects: ObjectStore,
-    private readonly cache: BlockCache,
+    private readonly objects: Pick<ObjectStore, 'getRange'>,
+    private readonly cache: Cache,
   ) {
     if (reference.version > SSTABLE_VERSION) throw newerFormat(reference.key, reference.version, SSTABLE_VERSION);
   }
 
-  loadIndex(): Promise<void> {
-    this.loadingIndex ??= this.readIndex().finally(() => {
-      this.loadingIndex = undefined;
+  loadIndex(): SSTableIndex | Promise<SSTableIndex> {
+    return this.load(this.reference.index, (frame) => {
+      const index = new SSTableIndex(this.unframe(frame, 'its index'));
+      if (index.version !== this.reference.version) throw corrupt(this.reference.key, 'its version is not as listed');
+      if (this.blocks.length === 0) {
+        this.blocks = Array.from({ length: index.blockCount });
+        this.misses = new Float64Array(index.blockCount);
+      }
+      this.index = index;
+      this.cache.add(this, index, () => {
+        this.index = undefined;
+      });
+      return index;
     });
-    return this.loadingIndex;
   }
 
-  /** Up to `count` blocks from this one on, in the given direction, that are not cached. */
-  missingStretch(number: number, direction: number, count: number): Extent {
-    let last = number;
-    for (let next = last + direction; Math.abs(next - number) < count && direction !== 0; next += direction) {
-      if (next < 0 || next === this.blocks.length || this.blocks[next] !== undefined) break;
-      if (Math.abs(this.offset(next + Math.max(direction, 0)) - this.offset(number)) > MOST_BYTES_AHEAD) break;
-      last = next;
-    }
-    return [Math.min(number, last), Math.max(number, last) + 1];
+  loadBlock(index: SSTableIndex, number: number, fillsCache: boolean): Block | Promise<Block> {
+    return this.load([index.offset(number), index.offset(number + 1)], (frame) =>
+      this.decodeBlock(frame, number, fillsCache),
+    );
   }
 
-  /** Readers that miss the same blocks share one request. */
-  loadBlocks(first: number, end: number, fillsCache: boolean): Promise<Block[]> {
-    const name = `${first}-${end}`;
-    let loading = this.loadingBlocks.get(name);
-    if (loading === undefined) {
-      loading = this.readBlocks(first, end, fillsCache).finally(() => this.loadingBlocks.delete(name));
-      this.loadingBlocks.set(name, loading);
-    }
-    return loading;
+  decodeBlock(frame: Uint8Array, number: number, fillsCache: boolean): Block {
+    const { cache, blocks } = this;
+    const block = new Block(this.unframe(frame, `block ${number}`));
+    if (!fillsCache || blocks[number] !== undefined) return block;
+    const previousMiss = this.misses[number];
+    this.misses[number] = cache.countMiss();
+    if (!cache.wants(block, previousMiss)) return block;
+    blocks[number] = block;
+    cache.add(this, block, clearing(blocks, number));
+    return block;
   }
 
-  async readAttachment(name: string): Promise<Uint8Array> {
-    return this.unframe(await this.read(this.reference.attachments[name]), `its attachment ${name}`);
+  /** `parse` is the same for every call with one name. */
+  attachment<Parsed extends Cached>(name: string, parse: (bytes: Uint8Array) => Parsed): Parsed | Promise<Parsed> {
+    const cached = this.attachments.get(name) as Parsed | undefined;
+    if (cached !== undefined) cached.used = true;
+    return (
+      cached ??
+      this.load(this.reference.attachments[name], (frame) => {
+        const parsed = parse(this.unframe(frame, `its attachment ${name}`));
+        this.attachments.set(name, parsed);
+        this.cache.add(this, parsed, () => this.attachments.delete(name));
+        return parsed;
+      })
+    );
   }
 
-  private async readIndex(): Promise<void> {
-    const page = pageOf(this.unframe(await this.read(this.reference.index), 'its index'));
-    if (page.bytes[0] !== this.reference.version) throw corrupt(this.reference.key, 'its version is not as listed');
-    const count = page.view.getInt32(1, true);
-    const offsets = pageOf(page.bytes.subarray(5, 5 + (count + 1) * 4)).view;
-    const separators = new Separators(page, 5 + offsets.byteLength, count);
-    this.blocks = Array.from({ length: count });
-    this.index = { separators, offsets, filter: page.bytes.subarray(separators.end) };
-  }
-
-  private async readBlocks(first: number, end: number, fillsCache: boolean): Promise<Block[]> {
-    const base = this.offset(first);
-    const frames = await this.read([base, this.offset(end)]);
-    const blocks: Block[] = [];
-    for (let number = first; number < end; number++) {
-      const frame = frames.subarray(this.offset(number) - base, this.offset(number + 1) - base);
-      const block = new Block(this.unframe(frame, `block ${number}`));
-      if (fillsCache) this.cache.add(this.blocks, number, block);
-      blocks.push(block);
-    }
-    return blocks;
-  }
-
-  private offset(block: number): number {
-    return (this.index as SSTableIndex).offsets.getUint32(block * 4, true);
-  }
-
-  private read([start, end]: Extent): Uint8Array | Promise<Uint8Array> {
+  read([start, end]: Extent): Uint8Array | Promise<Uint8Array> {
     return this.objects.getRange(this.reference.key, this.reference.offset + start, end - start);
+  }
+
+  private load<Part>(extent: Extent, decode: (frame: Uint8Array) => Part): Part | Promise<Part> {
+    const shared = this.loads.get(extent[0]) as Promise<Part> | undefined;
+    if (shared !== undefined) return shared;
+    const frame = this.read(extent);
+    if (!(frame instanceof Promise)) return decode(frame);
+    const loading = frame.then(decode).finally(() => this.loads.delete(extent[0]));
+    this.loads.set(extent[0], loading);
+    return loading;
   }
 
   private unframe(frame: Uint8Array, part: string): Uint8Array {
@@ -101,4 +93,11 @@ export class SSTable {
     if (payload === null) throw corrupt(this.reference.key, `${part} fails its checksum`);
     return payload;
   }
+}
+
+/** Made apart from `decodeBlock`, so that it does not keep the frame alive. */
+function clearing(blocks: (Block | undefined)[], number: number): () => void {
+  return () => {
+    blocks[number] = undefined;
+  };
 }

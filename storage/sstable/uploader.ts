@@ -1,3 +1,4 @@
+import type { Runtime } from '../runtime/runtime.ts';
 import type { ObjectStore } from '../store/object-store.ts';
 import type { SSTableReference } from './reference.ts';
 import type { SSTableBuilder } from './sstable-builder.ts';
@@ -18,6 +19,7 @@ export class Uploader {
   /** `check` throws to abandon the work. */
   constructor(
     private readonly objects: ObjectStore,
+    private readonly runtime: Runtime,
     private readonly newKey: () => string,
     private readonly check: () => void,
   ) {}
@@ -26,7 +28,7 @@ export class Uploader {
     this.queued++;
     this.queue = this.queue.then(async () => {
       this.check();
-      const { bytes, description } = await builder.finish();
+      const { bytes, description } = await builder.finish(Math.floor(this.runtime.wallMs() / 1000));
       if (this.packed.length === 0) this.keys.push(this.newKey());
       const run = this.keys[0].slice(this.keys[0].lastIndexOf('/') + 1);
       this.references.push({

@@ -1,16 +1,9 @@
 import { afterEach, expect, test } from 'vitest';
 import { DEFAULT_TUNING } from '../../storage/engine/resources.ts';
-import { hex, Rig, TINY } from './rig.ts';
+import { hex, key, partition, put, Rig, range, TINY } from './rig.ts';
 
-const partition = (n) => ({ high: Math.imul(n, 0x9e3779b1), low: n, key: Uint8Array.of(n >> 8, n) });
 const P = partition(1);
-const key = (n) => Uint8Array.of(1, n >> 8, n);
-const put = (n, value) => (record) => {
-  record.row(key(n), null, true);
-  record.cell(0, Uint8Array.of(value));
-};
 const line = (n, value) => `${hex(P.key)} ${hex(key(n))} 0/=${hex([value])}`;
-const range = (count) => [...Array(count).keys()];
 
 let rig = new Rig();
 afterEach(() => rig.close());
@@ -58,14 +51,13 @@ test('many partitions come back in token order, from memory and from SSTables', 
     .sort((a, b) => a.high - b.high)
     .map((each) => hex(each.key));
   expect((await rig.read()).map((row) => row.slice(0, 4))).toEqual(expected);
-  await rig.engine.flush();
-  await rig.engine.maintenance.compactTiers();
-  expect(rig.engine.tree.runs.of(16).length).toBeLessThan(4);
+  await rig.settle();
+  expect(rig.runs.length).toBeLessThan(4);
   expect((await rig.read()).map((row) => row.slice(0, 4))).toEqual(expected);
 });
 
-test('a point read costs one request once the index is loaded, and a miss almost never does', async () => {
-  rig = await new Rig({ ...DEFAULT_TUNING, cacheBytes: 0 }).open();
+test('a cold point read costs one request once the index is loaded, and a miss almost never does', async () => {
+  rig = await new Rig({ ...DEFAULT_TUNING, memoryBytes: 20_000 }).open();
   for (const n of range(5000)) rig.write(partition(n), 1, put(0, 1));
   await rig.engine.flush();
   await rig.read({ partitions: [P] });

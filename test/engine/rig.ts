@@ -12,7 +12,7 @@ export const TABLE = 16;
 export const COLUMNS = [0, 1, 2, 300];
 export const TINY = {
   ...DEFAULT_TUNING,
-  cacheBytes: 2000,
+  memoryBytes: 12_000,
   sstable: { blockBytes: 150, storedBytes: 600, plainBytes: 900 },
 };
 
@@ -36,7 +36,7 @@ export class Rig {
     this.engine = await ShardEngine.claim({
       storage,
       runtime: this.runtime,
-      resources: new Resources(this.tuning),
+      resources: new Resources(this.tuning, this.runtime),
       log: this.log,
       tenant: 'tenant',
       shardId: 'shard',
@@ -66,6 +66,16 @@ export class Rig {
     return this.engine.maintenance.compact((_, runs) => runs);
   }
 
+  /** Flushes, and lets compaction do what is due. */
+  async settle() {
+    await this.engine.flush();
+    await this.engine.maintenance.compactAsDue();
+  }
+
+  get runs() {
+    return this.engine.tree.runs.of(TABLE);
+  }
+
   /** One line for each live row. */
   async read({ partitions = EVERY_PARTITION, slices = EVERY_ROW, reversed = false, latest = false } = {}) {
     const lines = [];
@@ -85,6 +95,14 @@ export class Rig {
     return lines;
   }
 }
+
+export const partition = (n) => ({ high: Math.imul(n, 0x9e3779b1), low: n, key: Uint8Array.of(n >> 8, n) });
+export const key = (n) => Uint8Array.of(1, n >> 8, n);
+export const range = (count) => [...Array(count).keys()];
+export const put = (n, value) => (record) => {
+  record.row(key(n), null, true);
+  record.cell(0, typeof value === 'number' ? Uint8Array.of(value) : value);
+};
 
 export const hex = (bytes) => Buffer.from(bytes).toString('hex');
 
