@@ -115,7 +115,7 @@ export class FolderStore implements ObjectStore {
 
   /** Inside the store, a directory that exists is synced all the same: its maker may have died before doing so. */
   private async ensureDirectory(path: string): Promise<void> {
-    if (this.durableDirectories.get(path)) return;
+    if (this.durableDirectories.get(path) || path === dirname(path)) return;
     if (path.length < this.root.length && this.disk.sizeBytes(path) !== undefined) return;
     await this.ensureDirectory(dirname(path));
     await this.disk.makeDirectory(path);

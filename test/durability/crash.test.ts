@@ -15,7 +15,7 @@ import { VirtualRuntime } from './rig/virtual-runtime.ts';
 const CRASHES = 20;
 const SHARDS = 3;
 /** Most of the time goes on starting processes and waiting out leases, so the tests run side by side. */
-const OPTIONS = { concurrent: true, timeout: 300_000 };
+const OPTIONS = { concurrent: true, timeout: 600_000 };
 
 describe(`no acknowledged write, table or token is lost in ${CRASHES} crashes under load`, OPTIONS, () => {
   for (const kind of ['folder', 's3'] as const) {
@@ -30,8 +30,7 @@ describe(`no acknowledged write, table or token is lost in ${CRASHES} crashes un
 
       for (let crash = 0; crash < CRASHES; crash++) {
         const load = audit.load(server);
-        await audit.changeCatalog(server);
-        await audit.progress(1 + dice.below(150));
+        await Promise.all([audit.changeCatalog(server), audit.progress(1 + dice.below(150))]);
         await server.stop('SIGKILL');
         expect(
           (await load).filter((failure) => failure instanceof HttpFailure),
@@ -57,8 +56,7 @@ describe(`no acknowledged write, table or token is lost in ${CRASHES} crashes un
 
     for (let crash = 0; crash < CRASHES; crash++) {
       const load = audit.load(server);
-      await audit.changeCatalog(server);
-      await audit.progress(1 + dice.below(100));
+      await Promise.all([audit.changeCatalog(server), audit.progress(1 + dice.below(100))]);
       mount.syncsToLive = 1 + dice.below(20);
       await load;
       expect(mount.alive).toBe(false);

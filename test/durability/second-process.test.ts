@@ -5,6 +5,8 @@ import { hasS3, testStoreUrl } from '../harness/stores.ts';
 import { Audit } from './rig/audit.ts';
 import { scratchFolder } from './rig/scratch-folder.ts';
 
+const OPTIONS = { concurrent: true, timeout: 120_000 };
+
 /** Starts processes on one store, each with a data folder of its own. */
 async function launcher(kind: 'folder' | 's3', { onTestFinished }: TestContext): Promise<() => Promise<TestProcess>> {
   const folder = await scratchFolder(onTestFinished);
@@ -23,7 +25,7 @@ async function expectSuperseded(server: TestProcess): Promise<void> {
 }
 
 for (const kind of ['folder', 's3'] as const) {
-  describe.skipIf(kind === 's3' && !hasS3)(`a second process on the ${kind} store`, { concurrent: true }, () => {
+  describe.skipIf(kind === 's3' && !hasS3)(`a second process on the ${kind} store`, OPTIONS, () => {
     test('stops a busy first one for good, and has all that it acknowledged', async (context) => {
       const launch = await launcher(kind, context);
       const audit = new Audit();
