@@ -10,6 +10,8 @@ export class JsonNumber {
 export type Json = null | boolean | string | JsonNumber | Json[] | Map<string, Json>;
 
 const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
+/** A parsed value can take a hundred times the memory of its text. */
+const MAX_VALUES = 1_000_000;
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 
@@ -19,6 +21,7 @@ export function parseJson(text: string): Json {
 
 class Parser {
   private at = 0;
+  private values = 0;
 
   constructor(private readonly text: string) {}
 
@@ -30,6 +33,7 @@ class Parser {
 
   private value(depth: number): Json {
     if (depth > LIMITS.nestingDepth) throw invalid(`JSON can nest at most ${LIMITS.nestingDepth} levels deep.`);
+    if (++this.values > MAX_VALUES) throw invalid(`JSON can hold at most ${MAX_VALUES} values: send it in parts.`);
     switch (this.peek()) {
       case '"':
         return this.string();

@@ -51,22 +51,20 @@ const compareBooleans: Comparator = (a, aStart, aEnd, b, bStart, bEnd) => {
   return Math.sign(a[aStart]) - Math.sign(b[bStart]);
 };
 
-const compareFloats: Comparator = (a, aStart, aEnd, b, bStart, bEnd) => {
-  if (aStart === aEnd || bStart === bEnd) return aEnd - aStart - (bEnd - bStart);
-  return compareFloating(decodeFloat(a, aStart), decodeFloat(b, bStart));
-};
-
-const compareDoubles: Comparator = (a, aStart, aEnd, b, bStart, bEnd) => {
-  if (aStart === aEnd || bStart === bEnd) return aEnd - aStart - (bEnd - bStart);
-  return compareFloating(decodeDouble(a, aStart), decodeDouble(b, bStart));
-};
-
 /** A total order: -0 is below 0, and NaN is above everything. */
-function compareFloating(a: number, b: number): number {
-  if (a < b) return -1;
-  if (a > b) return 1;
-  if (a === b) return a === 0 ? (Math.sign(1 / a) - Math.sign(1 / b)) | 0 : 0;
-  return Number(Number.isNaN(a)) - Number(Number.isNaN(b));
+const compareFloating: Comparator = (a, aStart, aEnd, b, bStart, bEnd) => {
+  if (aStart === aEnd || bStart === bEnd) return aEnd - aStart - (bEnd - bStart);
+  const aIsNaN = holdsNaN(a, aStart, aEnd);
+  const bIsNaN = holdsNaN(b, bStart, bEnd);
+  if (aIsNaN || bIsNaN) return Number(aIsNaN) - Number(bIsNaN);
+  // The bits are a sign and a size.
+  return (a[aStart] | b[bStart]) < 0x80
+    ? compareBytes(a, aStart, aEnd, b, bStart, bEnd)
+    : compareBytes(b, bStart, bEnd, a, aStart, aEnd);
+};
+
+function holdsNaN(bytes: Uint8Array, start: number, end: number): boolean {
+  return (bytes[start] & 0x7f) === 0x7f && Number.isNaN((end - start === 4 ? decodeFloat : decodeDouble)(bytes, start));
 }
 
 const compareVarints: Comparator = (a, aStart, aEnd, b, bStart, bEnd) => {
@@ -130,9 +128,9 @@ const NATIVE_COMPARATORS: Record<NativeKind, Comparator> = {
   counter: compareSigned,
   date: compareBytes,
   decimal: compareDecimalValues,
-  double: compareDoubles,
+  double: compareFloating,
   duration: compareBytes,
-  float: compareFloats,
+  float: compareFloating,
   inet: compareBytes,
   int: compareInts,
   smallint: compareSigned,

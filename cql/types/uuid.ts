@@ -1,12 +1,25 @@
 import { readInt32 } from '../bytes/int64.ts';
-import { bytesFromHex, encodeBigint, hexOf } from './scalars.ts';
+import { encodeBigint, hexOf } from './scalars.ts';
 
 /** A time-based UUID counts ticks of 100 ns since 15 October 1582. */
 export const TICKS_PER_MS = 10_000;
 const UNIX_EPOCH_MS = 12_219_292_800_000;
 
+const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
+
 export function parseUuid(text: string): Uint8Array | null {
-  return /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i.test(text) ? bytesFromHex(text.replaceAll('-', '')) : null;
+  if (!UUID.test(text)) return null;
+  const uuid = new Uint8Array(16);
+  for (let index = 0, at = 0; index < 16; index++, at += 2) {
+    if (text[at] === '-') at++;
+    uuid[index] = (hexDigit(text.charCodeAt(at)) << 4) | hexDigit(text.charCodeAt(at + 1));
+  }
+  return uuid;
+}
+
+/** Letters of either case have the bit 0x40, and count from 1 in their low bits. */
+function hexDigit(code: number): number {
+  return (code & 0x0f) + 9 * (code >> 6);
 }
 
 export function formatUuid(bytes: Uint8Array, at = 0): string {

@@ -29,7 +29,7 @@ export type Validator = (value: Uint8Array) => Uint8Array;
 type Check = (bytes: Uint8Array, start: number, end: number) => boolean;
 
 /** Up to here a loop over ASCII beats a call into the runtime. */
-const LOOP_TEXT_BYTES = 128;
+const LOOP_TEXT_BYTES = 96;
 
 export function validatorOf(type: CqlType): Validator {
   const check = checkOf(type);

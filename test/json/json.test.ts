@@ -84,7 +84,8 @@ test.each([
   '"\\ud800"',
   '"a',
   '['.repeat(100_000),
-])('malformed JSON %# is refused', (text) => {
+  `[${'0,'.repeat(1_000_000)}0]`,
+])('malformed or oversized JSON %# is refused', (text) => {
   expect(() => parseJson(text)).toThrow(expect.objectContaining({ code: 'invalid_query' }));
 });
 
