@@ -26,15 +26,17 @@ const DEFAULTS: Partial<Record<NativeKind, string>> = {
 /** Node's names, by Java's. */
 const HASHES = new Map([
   ['MD5', 'md5'],
-  ['SHA', 'sha1'],
-  ['SHA1', 'sha1'],
   ['SHA-1', 'sha1'],
-  ...['224', '256', '384', '512'].flatMap((bits) => [
-    [`SHA-${bits}`, `sha${bits}`] as const,
-    [`SHA3-${bits}`, `sha3-${bits}`] as const,
-  ]),
+  ['SHA-224', 'sha224'],
+  ['SHA-256', 'sha256'],
+  ['SHA-384', 'sha384'],
+  ['SHA-512', 'sha512'],
   ['SHA-512/224', 'sha512-224'],
   ['SHA-512/256', 'sha512-256'],
+  ['SHA3-224', 'sha3-224'],
+  ['SHA3-256', 'sha3-256'],
+  ['SHA3-384', 'sha3-384'],
+  ['SHA3-512', 'sha3-512'],
 ]);
 
 function defaultOf(type: CqlType): Uint8Array {
@@ -58,7 +60,12 @@ function defaultOf(type: CqlType): Uint8Array {
 
 function hashNamed(algorithm: Value | undefined): string {
   const name = algorithm ? decodeText(algorithm) : 'SHA-256';
-  const hash = HASHES.get(name.toUpperCase());
+  const hash = HASHES.get(
+    name
+      .toUpperCase()
+      .replace(/^SHA$/, 'SHA1')
+      .replace(/^SHA(?=1|\d\d)/, 'SHA-'),
+  );
   if (hash === undefined)
     throw invalid(`${quoteString(abbreviate(name))} is no hash: use one of ${[...HASHES.keys()].join(', ')}.`);
   return hash;

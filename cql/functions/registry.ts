@@ -11,9 +11,6 @@ import { SIMILARITY_TEMPLATES } from './similarity.ts';
 import { TIME_FUNCTIONS } from './time.ts';
 import { tokenTemplate } from './token.ts';
 
-/** Before Cassandra 5.0 these names had no underscores, and both spellings work. */
-const RENAMED = /^(current_|to_|cast_as_|blob_as_|count_rows)|_(timeuuid|as_blob)$/;
-
 let registry: Map<string, Template | CqlFunction[]> | undefined;
 
 /** A template, or all the overloads of a name. */
@@ -32,8 +29,7 @@ function buildRegistry(): Map<string, Template | CqlFunction[]> {
     ...MATH_FUNCTIONS,
     ...TIME_FUNCTIONS,
   ]) {
-    const oldName = RENAMED.test(builtIn.name) ? [builtIn.name.replaceAll('_', '')] : [];
-    for (const name of [builtIn.name, ...oldName])
+    for (const name of new Set([builtIn.name, oldNameOf(builtIn.name)]))
       overloads.set(name, [...(overloads.get(name) ?? []), { ...builtIn, name }]);
   }
   const templates = {
@@ -49,4 +45,10 @@ function buildRegistry(): Map<string, Template | CqlFunction[]> {
 
 export function isTemplate(name: string): boolean {
   return typeof builtInNamed(name) === 'function';
+}
+
+/** The spelling from before Cassandra 5.0, which still works. */
+function oldNameOf(name: string): string {
+  const keptCapitals = name.startsWith('cast_as_') || name === 'count_rows';
+  return name.replace(/_(.)/g, (_, letter: string) => (keptCapitals ? letter.toUpperCase() : letter));
 }

@@ -7,7 +7,7 @@ const DAY = BigInt(DAY_MS);
 /** Longer than any timestamp with the longest zone name. */
 const MAX_TEXT_LENGTH = 128;
 
-const DATE_AND_TIME = /^([+-]?\d{1,9})-(\d+)-(\d+)[T ](\d+):(\d+)(?::(\d+))?(?:\.(\d{0,9}))?(.*)$/;
+const DATE_AND_TIME = /^([+-]?\d{1,9})-(\d+)-(\d+)[T ](\d+):(\d+)(?::(\d+)(?:\.(\d{0,9}))?)?(.*)$/;
 const DATE_ALONE = /^(\d{4}|-\d{4,9}|\+\d{5,9})-(\d\d)-(\d\d)()()()()(.*)$/;
 
 /** Milliseconds since 1970, from that number or from a date with an optional time and zone. No zone is UTC. */

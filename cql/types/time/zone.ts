@@ -10,6 +10,11 @@ const NAMED_REGIONS: readonly (readonly [RegExp, string])[] = [
   [/^(EES?T|Eastern European (Standard|Summer) Time)$/, 'Europe/Bucharest'],
   [/^(BST|British Summer Time)$/, 'Europe/London'],
   [/^(AE[SD]T|Australian Eastern (Standard|Daylight) Time)$/, 'Australia/Sydney'],
+  [/^NZ[SD]T$/, 'Pacific/Auckland'],
+  [/^MSK$/, 'Europe/Moscow'],
+  [/^HKT$/, 'Asia/Hong_Kong'],
+  [/^SGT$/, 'Asia/Singapore'],
+  [/^KST$/, 'Asia/Seoul'],
   [/^(Greenwich Mean Time|Coordinated Universal Time)$/, 'UTC'],
 ];
 
