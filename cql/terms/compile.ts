@@ -6,13 +6,12 @@ import type { Term as Ast, Constant, MapLiteral, SequenceLiteral, TypeHint, User
 import { printTerm } from '../syntax/print.ts';
 import { packerOf } from '../types/assemble.ts';
 import { abbreviate, quoteIdentifier, typeName } from '../types/name.ts';
-import { parseValue } from '../types/text.ts';
-import { isCollection, isNative, sameType } from '../types/traits.ts';
+import { isCollection, sameType } from '../types/traits.ts';
 import { type CqlType, isMultiCell, type Value } from '../types/type.ts';
 import { validatorOf } from '../types/validate.ts';
 import { termArgument } from './assignability.ts';
 import { type Application, argumentReceiver, operandsOf, resolveApplication } from './calls.ts';
-import { canReadConstant } from './constants.ts';
+import { canReadConstant, parseConstant } from './constants.ts';
 import { constantTerm, derivedTerm, type Receiver, type Term } from './term.ts';
 import type { Variables } from './variables.ts';
 
@@ -50,10 +49,10 @@ function mismatch(ast: Ast, { name, type }: Receiver, reason = ''): CqlError {
 
 function compileConstant(ast: Constant, receiver: Receiver, variables: Variables): Term {
   const { name, type } = receiver;
-  if (!isNative(type) || !canReadConstant(ast, type)) throw mismatch(ast, receiver);
+  if (!canReadConstant(ast, type)) throw mismatch(ast, receiver);
   if (type.kind === 'timestamp' && /^now$/i.test(ast.text)) return variables.generated(CURRENT_TIMESTAMP);
   try {
-    return constantTerm(parseValue(type, ast.text));
+    return constantTerm(parseConstant(type, ast.text));
   } catch (error) {
     throw error instanceof CqlError ? invalid(`In the value for ${abbreviate(name)}: ${error.message}`) : error;
   }

@@ -1,12 +1,16 @@
+import { invalid } from '../errors.ts';
 import { type Argument, EXACT_FIT, NO_FIT, WEAK_FIT } from '../functions/function.ts';
 import type { Constant, ConstantForm } from '../syntax/ast.ts';
+import { packFields } from '../types/composite.ts';
+import { typeName } from '../types/name.ts';
 import { compareDecimals, parseDecimal } from '../types/numbers/decimal.ts';
-import { NUMERIC_KINDS } from '../types/traits.ts';
+import { parseValue } from '../types/text.ts';
+import { isNative, NUMERIC_KINDS } from '../types/traits.ts';
 import { type CqlType, NATIVE, type NativeKind } from '../types/type.ts';
 
 /** The types that each form of constant can be read as. */
 const RECEIVERS: Record<ConstantForm, readonly CqlType['kind'][]> = {
-  string: ['ascii', 'text', 'inet', 'date', 'time', 'timestamp'],
+  string: ['ascii', 'text', 'inet', 'date', 'time', 'timestamp', 'tuple'],
   integer: [...NUMERIC_KINDS, 'date', 'time', 'timestamp', 'duration'],
   float: ['float', 'double', 'decimal'],
   boolean: ['boolean'],
@@ -17,6 +21,22 @@ const RECEIVERS: Record<ConstantForm, readonly CqlType['kind'][]> = {
 
 export function canReadConstant({ form }: Constant, type: CqlType): boolean {
   return RECEIVERS[form].includes(type.kind);
+}
+
+/** The value of a constant that `canReadConstant` allows. */
+export function parseConstant(type: CqlType, text: string): Uint8Array {
+  if (isNative(type)) return parseValue(type, text);
+  if (type.kind !== 'tuple') throw invalid(`A value of type ${typeName(type)} cannot be written inside a string.`);
+  // The old form of a tuple, '1:a', where @ is null and a backslash escapes either sign.
+  const fields = text === '' ? [] : text.split(/(?<!\\):/, type.elements.length + 1);
+  if (fields.length > type.elements.length) throw invalid(`${typeName(type)} has only ${type.elements.length} fields.`);
+  return packFields(
+    fields.map((field, index) => {
+      const element = type.elements[index];
+      const plain = field.replace(/\\([:@])/g, '$1');
+      return field === '@' ? null : parseConstant(element, element.kind === 'blob' ? `0x${plain}` : plain);
+    }),
+  );
 }
 
 export function constantArgument(constant: Constant): Argument {
