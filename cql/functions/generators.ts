@@ -24,7 +24,7 @@ export function randomUuid(environment: Environment): Uint8Array {
   return uuid;
 }
 
-export function newTimeuuid(environment: Environment): Uint8Array {
+function newTimeuuid(environment: Environment): Uint8Array {
   let clock = clocks.get(environment);
   if (clock === undefined) {
     clock = { pattern: randomUuid(environment), lastMs: Number.NEGATIVE_INFINITY, ticks: 0 };

@@ -78,7 +78,7 @@ function paddingOf(value: Value | undefined): string {
   return padding;
 }
 
-/** Hides the middle of a text, or its ends. As in Cassandra, lengths count UTF-16 units. */
+/** Hides the middle of a text, or its ends. As in Cassandra, lengths count UTF-16 units, and half a pair becomes ?. */
 function partialMask(hides: 'inner' | 'outer'): Template {
   return (site) => {
     const type = requireType(
@@ -99,7 +99,7 @@ function partialMask(hides: 'inner' | 'outer'): Template {
         hides === 'inner'
           ? text.slice(0, from) + padding.repeat(to - from) + text.slice(to)
           : padding.repeat(from) + text.slice(from, to) + padding.repeat(text.length - to);
-      return validate(encodeText(masked));
+      return validate(encodeText(masked.replace(/\p{Surrogate}/gu, '?')));
     });
   };
 }

@@ -123,7 +123,7 @@ export function userTypeArgument(fields: ReadonlyMap<string, Argument>): Argumen
 }
 
 /** A call that cannot be resolved fits weakly, so that its own error is the one reported. */
-export function callArgument(resolve: (receiver: CqlType | null) => CqlFunction): Argument {
+function callArgument(resolve: (receiver: CqlType | null) => CqlFunction): Argument {
   const attempt = (receiver: CqlType | null): CqlFunction | null => {
     try {
       return resolve(receiver);

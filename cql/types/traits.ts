@@ -81,6 +81,7 @@ export function containsDuration(type: CqlType): boolean {
 export function sameType(a: CqlType, b: CqlType): boolean {
   if (a === b) return true;
   if (!sameShape(a, b)) return false;
+  if (isNative(a)) return true;
   const [left, right] = [nestedTypes(a), nestedTypes(b)];
   return left.length === right.length && left.every((type, index) => sameType(type, right[index]));
 }
@@ -135,7 +136,7 @@ export function canReadAs(stored: CqlType, as: CqlType): boolean {
 }
 
 /** Whether every value of `stored` is a valid value of `as`, and keeps its place in the order. */
-export function canSortAs(stored: CqlType, as: CqlType): boolean {
+function canSortAs(stored: CqlType, as: CqlType): boolean {
   if (isNative(stored)) return stored.kind === as.kind || (SORTS_AS[as.kind]?.includes(stored.kind) ?? false);
   return nestedAgree(stored, as, () => canSortAs);
 }

@@ -69,6 +69,7 @@ test('deep arithmetic and extreme exponents cost little', () => {
   for (const operator of ['/', '%']) {
     expect(() => evaluate('decimal', `(decimal) 1e2000000000 ${operator} (decimal) 3`)).toThrow(/10000 digits/);
   }
+  expect(() => evaluate('decimal', 'log((decimal) 1e-9999 + (decimal) 2)')).toThrow(/500 digits/);
   expect(() => evaluate('varint', 'exp((varint) 999999999)')).toThrow(/10000 digits/);
   expect(() => evaluate('varint', `(varint) ${'9'.repeat(6000)} * (varint) ${'9'.repeat(6000)}`)).toThrow(
     /10000 digits/,

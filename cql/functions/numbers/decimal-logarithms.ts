@@ -1,5 +1,4 @@
 import { invalid } from '../../errors.ts';
-import { LIMITS } from '../../limits.ts';
 import { compareDecimals, type Decimal, digitsOf, magnitudeOf, powerOfTen } from '../../types/numbers/decimal.ts';
 import { absolute, MIN_DIGITS, roundToDigits, ZERO } from './decimal-arithmetic.ts';
 
@@ -7,6 +6,8 @@ import { absolute, MIN_DIGITS, roundToDigits, ZERO } from './decimal-arithmetic.
 
 const ONE: Decimal = { unscaled: 1n, scale: 0 };
 const GUARD_DIGITS = 40;
+/** The work grows faster than the square of the digits, and this many take milliseconds. */
+const MAX_DIGITS = 500;
 /** e to a power of more digits than this has an exponent past 32 bits. */
 const MAX_POWER_DIGITS = 10;
 
@@ -64,7 +65,9 @@ class FixedPoint {
 }
 
 function precisionFor(value: Decimal): number {
-  return Math.min(Math.max(digitsOf(value.unscaled).length, MIN_DIGITS), LIMITS.numberDigits);
+  const digits = digitsOf(value.unscaled).length;
+  if (digits > MAX_DIGITS) throw invalid(`exp, log and log10 take a number of at most ${MAX_DIGITS} digits.`);
+  return Math.max(digits, MIN_DIGITS);
 }
 
 export function expOfDecimal(power: Decimal): Decimal {

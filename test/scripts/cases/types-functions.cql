@@ -118,3 +118,7 @@ SELECT mask_inner(k, 1, 1) FROM t;
 ! invalid_query
 SELECT mask_hash(x, 'none') FROM t;
 ! invalid_query
+INSERT INTO t (k, x) VALUES (1, '😀ab');
+SELECT mask_inner(x, 1, 1) FROM t WHERE k = 1;
+> system.mask_inner(x, 1, 1) text
+> '?**b'
