@@ -33,7 +33,7 @@ export class LoggedBatches {
   constructor(
     private readonly shards: Shards,
     private readonly locks: TokenLocks,
-    private readonly onError: ((error: unknown) => void) | undefined,
+    private readonly onError: (error: unknown) => void,
   ) {}
 
   async commit(shard: Shard, parts: readonly BatchPart[]): Promise<void> {
@@ -103,7 +103,7 @@ export class LoggedBatches {
   private retry(runtime: Runtime, intent: Intent, delayMs: number, cause: unknown): void {
     if (this.closed) return;
     if (delayMs === LONGEST_RETRY_MS)
-      this.onError?.(new Error('A logged batch keeps failing to reach a shard', { cause }));
+      this.onError(new Error('A logged batch keeps failing to reach a shard', { cause }));
     const cancel = runtime.after(delayMs, () => {
       this.cancelRetries.delete(cancel);
       void this.keepRolling(runtime, intent, Math.min(2 * delayMs, LONGEST_RETRY_MS));

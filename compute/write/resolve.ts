@@ -4,8 +4,21 @@ import { type Currents, mutate } from '../../cql/write/mutate.ts';
 import type { BatchPart, WriteCall } from '../contract.ts';
 import type { Shard } from '../shard/shard.ts';
 
-/** Turns a shard's share of a batch into results, one part for each token. */
-export function resolveParts(shard: Shard, call: WriteCall, currents: Currents, timestamp: number): BatchPart[] {
+/** Turns a shard's share of a batch into results. What the shard would refuse must fail here, before the commit. */
+export async function resolveShare(
+  shard: Shard,
+  call: WriteCall,
+  currents: Currents,
+  timestamp: number,
+): Promise<BatchPart[]> {
+  const parts = partsByToken(shard, call, currents, timestamp);
+  const whole = shard.mutation();
+  for (const part of parts) whole.append(part.mutation);
+  await shard.check(whole);
+  return parts;
+}
+
+function partsByToken(shard: Shard, call: WriteCall, currents: Currents, timestamp: number): BatchPart[] {
   const byToken = new Map<string, number[]>();
   call.writes.forEach(({ partition }, index) => {
     const token = `${partition.high} ${partition.low}`;

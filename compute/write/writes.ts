@@ -18,7 +18,7 @@ import { announce, decide } from './conditional.ts';
 import { LoggedBatches } from './logged-batches.ts';
 import { groupByOwner } from './owners.ts';
 import { readFirst } from './read-first.ts';
-import { resolveParts } from './resolve.ts';
+import { resolveShare } from './resolve.ts';
 import { TokenLocks } from './token-locks.ts';
 import { whenDurable } from './when-durable.ts';
 
@@ -29,7 +29,7 @@ export class Writes implements ShardWrites {
 
   constructor(
     private readonly shards: Shards,
-    onError?: (error: unknown) => void,
+    onError: (error: unknown) => void,
   ) {
     this.batches = new LoggedBatches(shards, this.locks, onError);
   }
@@ -55,7 +55,7 @@ export class Writes implements ShardWrites {
   resolve(call: WriteCall, agreedTimestamp: number): Eventually<BatchPart[]> {
     return andThen(this.shards.open(call.keyspace, call.place), (shard) =>
       andThen(readFirst(shard, call.writes, call.nowSeconds), (currents) => {
-        const resolve = () => resolveParts(shard, call, currents, agreedTimestamp);
+        const resolve = () => resolveShare(shard, call, currents, agreedTimestamp);
         return currents.length === 0 ? resolve() : whenDurable(shard, resolve);
       }),
     );

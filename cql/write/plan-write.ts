@@ -1,7 +1,7 @@
 import { invalid } from '../errors.ts';
 import type { PlanContext } from '../plan/plan.ts';
 import { planWriteKeys } from '../restrictions/write-keys.ts';
-import { findKeyspace, findTable } from '../schema/lookup.ts';
+import { findKeyspace, findTable, viewsOf } from '../schema/lookup.ts';
 import type { Table } from '../schema/model.ts';
 import type { DeleteStatement, UpdateStatement, WriteStatement } from '../syntax/ast.ts';
 import { refuseSystemWrite } from '../system/keyspaces.ts';
@@ -27,6 +27,7 @@ export function planWrite(ast: WriteStatement, context: PlanContext, batchMarker
   const scope: StatementScope = { keyspace, table, markers, conditional, slots: new OperandSlots(markers) };
   const body = ast.kind === 'insert' ? planInsert(ast, scope) : planChange(ast, scope);
   const operations = body.operations.toSorted((a, b) => a.column.id - b.column.id);
+  const reading = readingOf(operations, body.conditions);
   return {
     kind: 'write',
     timestamp: planTimestamp(ast.using, markers),
@@ -47,7 +48,8 @@ export function planWrite(ast: WriteStatement, context: PlanContext, batchMarker
     regularOperations: operations.filter(({ column }) => column.kind === 'regular'),
     staticOperations: operations.filter(({ column }) => column.kind === 'static'),
     conditions: body.conditions,
-    reading: readingOf(operations, body.conditions),
+    reading,
+    refusable: !counter && (reading !== null || viewsOf(keyspace, table).length > 0),
   };
 }
 

@@ -43,6 +43,8 @@ export interface WritePlan extends PlanBase {
   readonly staticOperations: readonly Operation[];
   readonly conditions: Conditions | null;
   readonly reading: Reading | null;
+  /** Whether a shard may refuse it for what is stored there: a list's length, or the rows of a view. */
+  readonly refusable: boolean;
 }
 
 /** The part of a plan that differs between INSERT and the statements with a WHERE. */

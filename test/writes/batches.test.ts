@@ -83,6 +83,20 @@ describe('a logged batch across shards', () => {
     expect(billed).toBe(statements.length);
   });
 
+  it.each(['', 'UNLOGGED'])('writes nothing if a view on any shard refuses its part (%s)', async (type) => {
+    const database = await openDatabase();
+    await createTable(database, 'app.t', 'k int, c text, v text, PRIMARY KEY (k, c)');
+    await database.query(`CREATE MATERIALIZED VIEW app.by_value AS SELECT * FROM app.t
+      WHERE k IS NOT NULL AND c IS NOT NULL AND v IS NOT NULL PRIMARY KEY (k, v, c)`);
+    const half = 'x'.repeat(40_000);
+    for (const key of KEYS) {
+      const batch = `BEGIN ${type} BATCH UPDATE app.t SET v = 'a' WHERE k IN (${KEYS}) AND c = 'a'
+        INSERT INTO app.t (k, c, v) VALUES (${key}, ?, ?) APPLY BATCH`;
+      await expect(database.query(batch, [half, half])).rejects.toMatchObject({ code: 'invalid_query' });
+    }
+    expect((await database.query('SELECT k FROM app.t')).rows).toEqual([]);
+  });
+
   it('shares one timestamp, and later writes land above it on every shard', async () => {
     const database = await openDatabase();
     await createTable(database, 'app.t', 'k int PRIMARY KEY, v int');

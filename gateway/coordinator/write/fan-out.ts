@@ -14,8 +14,8 @@ export function fanOut(
 ): Eventually<void> {
   const calls = callsOf(route, writes, options);
   if (calls.length === 1) return route.compute.write(calls[0], null);
-  // A change to a list can fail on what one shard holds, and then no other shard may have written.
-  const atomic = logged || writes.some(({ plan }) => plan.reading !== null && !plan.counter);
+  // If one shard refuses its part, no other may have written.
+  const atomic = logged || writes.some(({ plan }) => plan.refusable);
   return atomic ? writeAtomically(route.compute, calls) : writeSeparately(route.compute, calls);
 }
 
