@@ -1,14 +1,7 @@
 import { invalid } from '../../errors.ts';
 import type { AlterType, Constant, Rename, SchemaStatement, TableChange } from '../ast.ts';
 import type { Cursor } from '../cursor.ts';
-import {
-  acceptIfNotExists,
-  acceptKeyspace,
-  columnDefinition,
-  declaredColumn,
-  fieldDefinition,
-  mask,
-} from './create.ts';
+import { acceptIfNotExists, columnDefinition, declaredColumn, fieldDefinition, mask } from './create.ts';
 import { optionalConstant } from './expressions.ts';
 import { properties } from './properties.ts';
 import { compactStorageRefusal, unsupportedObject } from './refusals.ts';
@@ -28,7 +21,7 @@ export function alter(cursor: Cursor): SchemaStatement {
     const ifExists = acceptIfExists(cursor);
     return { kind: 'alter_type', ifExists, name: userTypeName(cursor), change: typeChange(cursor) };
   }
-  if (acceptKeyspace(cursor)) {
+  if (cursor.accept('KEYSPACE')) {
     const ifExists = acceptIfExists(cursor);
     const keyspace = cursor.name('a keyspace name');
     cursor.expect('WITH');
@@ -93,7 +86,7 @@ function typeChange(cursor: Cursor): AlterType['change'] {
 
 export function drop(cursor: Cursor): SchemaStatement {
   cursor.expect('DROP');
-  if (acceptKeyspace(cursor)) {
+  if (cursor.accept('KEYSPACE')) {
     return { kind: 'drop_keyspace', ifExists: acceptIfExists(cursor), keyspace: cursor.name('a keyspace name') };
   }
   if (cursor.accept('TYPE')) return { kind: 'drop_type', ifExists: acceptIfExists(cursor), name: userTypeName(cursor) };

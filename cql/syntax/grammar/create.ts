@@ -24,7 +24,7 @@ export function create(cursor: Cursor): SchemaStatement {
   if (cursor.accept('TYPE')) return createType(cursor);
   if (cursor.at('INDEX') || cursor.at('CUSTOM')) return createIndex(cursor);
   if (cursor.phrase('MATERIALIZED', 'VIEW')) return createView(cursor);
-  if (acceptKeyspace(cursor)) {
+  if (cursor.accept('KEYSPACE')) {
     const ifNotExists = acceptIfNotExists(cursor);
     const keyspace = cursor.name('a keyspace name');
     cursor.expect('WITH');
@@ -32,10 +32,6 @@ export function create(cursor: Cursor): SchemaStatement {
   }
   if (cursor.accept('OR')) cursor.advance();
   throw unsupportedObject(cursor, 'KEYSPACE, TABLE, TYPE, INDEX or MATERIALIZED VIEW');
-}
-
-export function acceptKeyspace(cursor: Cursor): boolean {
-  return cursor.accept('KEYSPACE') || cursor.accept('SCHEMA');
 }
 
 export function acceptIfNotExists(cursor: Cursor): boolean {

@@ -1,6 +1,5 @@
 import type { DescribeStatement, DescribeSubject } from '../ast.ts';
 import type { Cursor } from '../cursor.ts';
-import { acceptKeyspace } from './create.ts';
 
 const LISTINGS = ['cluster', 'keyspaces', 'tables', 'types', 'functions', 'aggregates'] as const;
 const UNRESERVED_OBJECTS = ['type', 'function', 'aggregate'] as const;
@@ -12,9 +11,9 @@ export function describe(cursor: Cursor): DescribeStatement {
 
 function subject(cursor: Cursor): DescribeSubject {
   if (cursor.phrase('FULL', 'SCHEMA')) return { kind: 'schema', full: true };
-  if (cursor.accept('SCHEMA')) return cursor.isName ? keyspace(cursor, false) : { kind: 'schema', full: false };
-  const only = cursor.at('ONLY') && cursor.lookAhead(acceptKeyspace) && cursor.accept('ONLY');
-  if (acceptKeyspace(cursor)) return keyspace(cursor, only);
+  if (cursor.accept('SCHEMA')) return { kind: 'schema', full: false };
+  const only = cursor.at('ONLY') && cursor.lookAhead(() => cursor.at('KEYSPACE')) && cursor.accept('ONLY');
+  if (cursor.accept('KEYSPACE')) return { kind: 'keyspace', name: cursor.isName ? cursor.take() : null, only };
   if (cursor.accept('TABLE')) return { kind: 'table', name: cursor.qualifiedName('a table name') };
   if (cursor.accept('INDEX')) return { kind: 'index', name: cursor.qualifiedName('an index name') };
   if (cursor.phrase('MATERIALIZED', 'VIEW')) return { kind: 'view', name: cursor.qualifiedName('a view name') };
@@ -27,8 +26,4 @@ function subject(cursor: Cursor): DescribeSubject {
   const object = UNRESERVED_OBJECTS.find((kind) => kind === word);
   if (object !== undefined && cursor.isName) return { kind: object, name: cursor.qualifiedName(`a ${object} name`) };
   return { kind: 'any', name: first };
-}
-
-function keyspace(cursor: Cursor, only: boolean): DescribeSubject {
-  return { kind: 'keyspace', name: cursor.isName ? cursor.take() : null, only };
 }

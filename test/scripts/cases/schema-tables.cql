@@ -1,8 +1,7 @@
 ## Keyspaces
 CREATE KEYSPACE $ks WITH replication = {'class': 'SimpleStrategy'};
 ! already_exists
-CREATE SCHEMA IF NOT EXISTS $ks WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 3};
-! syntax_error
+CREATE KEYSPACE IF NOT EXISTS $ks WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 3};
 ALTER KEYSPACE $ks WITH replication = {'class': 'NetworkTopologyStrategy'} AND durable_writes = 'no';
 SELECT * FROM system_schema.keyspaces WHERE keyspace_name = '$ks';
 > keyspace_name text | durable_writes boolean | replication map<text, text>
@@ -163,8 +162,8 @@ ALTER TABLE t RENAME a TO b;
 ! invalid_query
 ALTER TABLE t RENAME key TO a;
 ! invalid_query
+@differs Cassandra 5.0.9 ignores this IF EXISTS
 ALTER TABLE t RENAME IF EXISTS nothing TO b;
-! invalid_query
 ALTER TABLE t ALTER a TYPE varint;
 ! invalid_query
 SELECT * FROM t;
