@@ -10,7 +10,6 @@ import {
   viewsOf,
 } from '../schema/lookup.ts';
 import type { Keyspace, Table } from '../schema/model.ts';
-import { sortedByName } from '../schema/names.ts';
 import type { DescribeSubject, QualifiedName } from '../syntax/ast.ts';
 import { isSystemKeyspace } from '../system/keyspaces.ts';
 import { nestedTypes } from '../types/traits.ts';
@@ -74,6 +73,10 @@ function contents(keyspace: Keyspace): Element[] {
     ...inDependencyOrder(keyspace).map(typeElement),
     ...baseTables(keyspace).flatMap((table) => withDependents(table, keyspace)),
   ];
+}
+
+function sortedByName<Item extends { readonly name: string }>(items: readonly Item[]): Item[] {
+  return items.toSorted((a, b) => Number(a.name > b.name) - Number(a.name < b.name));
 }
 
 /** By name, whatever its case. */

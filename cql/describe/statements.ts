@@ -1,4 +1,4 @@
-import { isKey } from '../schema/ddl/columns.ts';
+import { inDeclarationOrder } from '../schema/column-order.ts';
 import { columnNamed, fullName } from '../schema/lookup.ts';
 import {
   type Column,
@@ -14,7 +14,7 @@ import { STRATEGY_PACKAGE } from '../schema/options/replication.ts';
 import { formatOptions } from '../schema/options/table-options.ts';
 import { isVirtualKeyspace } from '../system/keyspaces.ts';
 import { quoteIdentifier, quoteString, typeName } from '../types/name.ts';
-import { isMultiCell, type UserType } from '../types/type.ts';
+import type { UserType } from '../types/type.ts';
 
 // The statements that make a piece of schema again, laid out as Cassandra lays them out.
 
@@ -81,13 +81,6 @@ function virtual(what: 'keyspace' | 'table', name: string, definition: string): 
 
 function block(lines: readonly string[]): string {
   return `(\n    ${lines.join(',\n    ')}\n)`;
-}
-
-/** Unlike `SELECT *`, it puts the columns of many cells last, among the static and among the regular ones. */
-function inDeclarationOrder(columns: readonly Column[]): Column[] {
-  const rank = (column: Column): number =>
-    isKey(column) ? 0 : (column.kind === 'static' ? 1 : 3) + Number(isMultiCell(column.type));
-  return columns.toSorted((a, b) => rank(a) - rank(b));
 }
 
 function columnDefinition({ name, type, kind, mask }: Column): string {

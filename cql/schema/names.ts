@@ -28,11 +28,3 @@ export function firstRepeated(names: Iterable<string>): string | undefined {
   }
   return undefined;
 }
-
-/** In the order of their names' UTF-8 bytes. */
-export function sortedByName<Item extends { readonly name: string }>(items: readonly Item[]): Item[] {
-  return items
-    .map((item) => ({ item, bytes: Buffer.from(item.name) }))
-    .sort((a, b) => Buffer.compare(a.bytes, b.bytes))
-    .map(({ item }) => item);
-}

@@ -1,10 +1,9 @@
 import { type CqlError, invalid } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
+import { abbreviate } from '../types/name.ts';
 import type { Marker, QualifiedName } from './ast.ts';
 import { RESERVED_WORDS } from './keywords.ts';
 import { Lexer, type Token } from './lexer.ts';
-
-const EXCERPT_LENGTH = 40;
 
 /** The steps that every rule of the grammar is made of. */
 export class Cursor extends Lexer {
@@ -111,8 +110,7 @@ export class Cursor extends Lexer {
   }
 
   expected(what: string, hint = ''): CqlError {
-    const cut = this.end - this.start > EXCERPT_LENGTH;
-    const excerpt = cut ? `${this.source.slice(this.start, this.start + EXCERPT_LENGTH)}...` : this.written();
+    const excerpt = abbreviate(this.written());
     const found = this.at('end') ? 'the end of the statement' : /^['"]/.test(excerpt) ? excerpt : `'${excerpt}'`;
     return this.syntaxError(`expected ${what} but found ${found}${hint}`);
   }

@@ -3,10 +3,11 @@ import type { ColumnDefinition, TableLayout } from '../../syntax/ast.ts';
 import { quoteIdentifier, typeName } from '../../types/name.ts';
 import { containsDuration, nestedTypes } from '../../types/traits.ts';
 import { isMultiCell } from '../../types/type.ts';
+import { inSelectOrder } from '../column-order.ts';
 import { fullName } from '../lookup.ts';
 import { defineMask } from '../masks.ts';
 import type { Column, Keyspace, Table } from '../model.ts';
-import { checkFreeName, firstRepeated, sortedByName } from '../names.ts';
+import { checkFreeName, firstRepeated } from '../names.ts';
 import { resolveType } from '../resolve-type.ts';
 import { checkExtent } from '../user-types.ts';
 
@@ -34,13 +35,6 @@ export function isKey(column: Column): boolean {
 
 export function isCounterTable(table: Table): boolean {
   return table.columns.some((column) => column.type.kind === 'counter');
-}
-
-/** The key columns must already be in order. */
-export function inSelectOrder(columns: readonly Column[]): Column[] {
-  const others = sortedByName(columns.filter((column) => !isKey(column)));
-  const ofKind = (kind: Column['kind']): Column[] => others.filter((column) => column.kind === kind);
-  return [...columns.filter(isKey), ...ofKind('static'), ...ofKind('regular')];
 }
 
 export function checkTypeParts(table: Table): void {

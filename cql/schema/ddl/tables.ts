@@ -1,4 +1,5 @@
 import { CqlError, invalid } from '../../errors.ts';
+import { randomUuid } from '../../functions/generators.ts';
 import type { Environment } from '../../plan/plan.ts';
 import type { CreateTable, Properties } from '../../syntax/ast.ts';
 import { quoteIdentifier } from '../../types/name.ts';
@@ -78,14 +79,6 @@ export function withOptions(table: Table, properties: Properties): Table {
   const options = alteredOptions(table.options, properties);
   if (properties.has('id')) throw misconfigured('The id of a table cannot change');
   return { ...table, options };
-}
-
-function randomUuid(environment: Environment): Uint8Array {
-  const uuid = new Uint8Array(16);
-  environment.fillRandom(uuid);
-  uuid[6] = (uuid[6] & 0x0f) | 0x40;
-  uuid[8] = (uuid[8] & 0x3f) | 0x80;
-  return uuid;
 }
 
 export function dropTable(table: Table, keyspace: Keyspace): Edit {

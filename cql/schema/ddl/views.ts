@@ -5,11 +5,12 @@ import type { CreateView, Properties, Relation, RelationSubject } from '../../sy
 import { parseWhere } from '../../syntax/parser.ts';
 import { printRelations, printTerm } from '../../syntax/print.ts';
 import { quoteIdentifier } from '../../types/name.ts';
+import { inSelectOrder } from '../column-order.ts';
 import { findColumn, tableNamed } from '../lookup.ts';
 import type { Column, Keyspace, Table } from '../model.ts';
 import { checkPlainName, MAX_TABLE_NAME_LENGTH } from '../names.ts';
 import { newOptions } from '../options/table-options.ts';
-import { arrange, inSelectOrder, isCounterTable, isKey } from './columns.ts';
+import { arrange, isCounterTable, isKey } from './columns.ts';
 import { addTable, type Edit, listNames, missing, refuseView, updateTables } from './edit.ts';
 import { alreadyExists, tableUuid, withOptions } from './tables.ts';
 

@@ -57,7 +57,8 @@ function optionMap(cursor: Cursor): Map<string, string> {
 }
 
 function constantText(cursor: Cursor): string {
+  const written = cursor.written();
   const constant = optionalConstant(cursor);
   if (constant === null) throw cursor.expected("a constant, such as 10 or 'text'");
-  return constant.text;
+  return constant.form === 'boolean' ? written : constant.text;
 }

@@ -30,6 +30,7 @@ function modifier(cursor: Cursor, word: 'JSON' | 'DISTINCT'): boolean {
 }
 
 function atSelectors(cursor: Cursor): boolean {
+  if (cursor.accept('AS')) return !cursor.isName || cursor.at('AS');
   return cursor.at('*') || cursor.at('-') || atOperand(cursor);
 }
 

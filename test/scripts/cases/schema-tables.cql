@@ -244,3 +244,9 @@ SELECT * FROM system_schema.column_masks WHERE keyspace_name = '$ks';
 > keyspace_name text | table_name text | column_name text | function_argument_nulls list<boolean> | function_argument_types list<text> | function_argument_values list<text> | function_keyspace text | function_name text
 > '$ks' | 't' | 'a' | [false, true] | ['int', 'int'] | ['1', ''] | 'system' | 'mask_inner'
 > '$ks' | 't' | 'c' | [false] | ['date'] | ['2020-01-02'] | 'system' | 'mask_replace'
+
+## The order of names beyond ASCII
+CREATE TABLE t (k int PRIMARY KEY, "名" int, a int, "aé" int, ab int, "é" set<int>, "aü" set<int>, "Z" int, z list<int>);
+@native
+SELECT * FROM t;
+> k int | 名 int | Z int | a int | aü set<int> | ab int | aé int | é set<int> | z list<int>
