@@ -4,13 +4,15 @@ import { printName, printType } from '../syntax/print.ts';
 import { type CqlType, isMultiCell, NATIVE, type UserType } from '../types/type.ts';
 import { typeNamed } from './lookup.ts';
 import type { Keyspace } from './model.ts';
-import { embedded } from './user-types.ts';
+import { checkExtent, copiesOf } from './user-types.ts';
 
 const MAX_DIMENSIONS = 2 ** 31 - 1;
 
 /** The type that a statement on `keyspace` spells. */
 export function resolveType(ast: TypeAst, keyspace: Keyspace | null): CqlType {
-  return resolve(ast, keyspace, false);
+  const type = resolve(ast, keyspace, false);
+  checkExtent(type, 'a type in this statement');
+  return type;
 }
 
 function resolve(ast: TypeAst, keyspace: Keyspace | null, frozen: boolean): CqlType {
@@ -44,7 +46,7 @@ function resolve(ast: TypeAst, keyspace: Keyspace | null, frozen: boolean): CqlT
       return resolve(ast.inner, keyspace, true);
     case 'udt': {
       const type = userType(ast.name, keyspace);
-      return frozen ? embedded(type, true) : type;
+      return frozen ? copiesOf(type).frozen : type;
     }
   }
 }

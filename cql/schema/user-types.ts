@@ -8,10 +8,11 @@ import { derived } from './lookup.ts';
 
 const MAX_TYPE_PARTS = 4096;
 
-/** The copy of a declared type that a column or another type holds. */
-export function embedded(declared: UserType, frozen: boolean): UserType {
-  return { ...declared, frozen, fields: declared.fields.map(({ name, type }) => ({ name, type: freeze(type) })) };
-}
+/** The copies of a declared type that columns and other types hold. */
+export const copiesOf = derived((declared: UserType): Record<'frozen' | 'unfrozen', UserType> => {
+  const fields = declared.fields.map(({ name, type }) => ({ name, type: freeze(type) }));
+  return { frozen: { ...declared, fields, frozen: true }, unfrozen: { ...declared, fields, frozen: false } };
+});
 
 /** Replaces user types, from the inside out. What holds none that changed keeps its identity. */
 export function mapUserTypes(type: CqlType, replace: (userType: UserType) => CqlType): CqlType {

@@ -123,6 +123,11 @@ test('user types cannot grow huge by nesting, nor afterwards', () => {
   expect(() => schema.run(chain.join(''))).toThrow('deep');
 });
 
+test('a vector too long for an index is refused one', () => {
+  const schema = new TestSchema(`${KEYSPACE} CREATE TABLE t (k int PRIMARY KEY, v vector<float, 16385>)`);
+  expect(() => schema.run("CREATE INDEX ON t (v) USING 'sai'")).toThrow('at most 16384 dimensions');
+});
+
 test('a field that a view filters by keeps its name', () => {
   const schema = new TestSchema(`${KEYSPACE} CREATE TYPE p (x int, y int);
     CREATE TABLE t (k int, c frozen<p>, PRIMARY KEY (k, c));

@@ -21,7 +21,6 @@ export function defineColumn(definition: ColumnDefinition, id: number, keyspace:
   if (id >= MAX_COLUMNS) throw invalid(`A table has at most ${MAX_COLUMNS} columns, dropped ones included; use a map`);
   checkFreeName(name, 'a column');
   const type = resolveType(definition.type, keyspace);
-  checkExtent(type, `column ${quoteIdentifier(name)}`);
   if (type.kind === 'udt' && nestedTypes(type).some(isMultiCell)) {
     throw invalid(`Type ${typeName(type)} holds a collection that is not frozen; write frozen<${typeName(type)}>`);
   }

@@ -22,6 +22,8 @@ import { type Edit, refuseView, sameData, updateTables } from './edit.ts';
 
 const STORAGE_ATTACHED = /^(sai|(org\.apache\.cassandra\.index\.sai\.)?StorageAttachedIndex)$/i;
 
+const MAX_INDEXED_DIMENSIONS = 16_384;
+
 const TEXT_RULES: Rules = { ascii: BOOLEAN_RULE, case_sensitive: BOOLEAN_RULE, normalize: BOOLEAN_RULE };
 const VECTOR_RULES: Rules = {
   construction_beam_width: integerRule(1, 3200),
@@ -132,6 +134,9 @@ function attachedOptions(
   }
   if (type.kind === 'vector') {
     if (type.element.kind !== 'float') throw invalid(`Only vectors of float can be indexed, which ${name} is not`);
+    if (type.dimensions > MAX_INDEXED_DIMENSIONS) {
+      throw invalid(`An indexed vector has at most ${MAX_INDEXED_DIMENSIONS} dimensions, not ${type.dimensions}`);
+    }
     if (type.dimensions === 1 && (given.get('similarity_function') ?? 'cosine').toLowerCase() === 'cosine') {
       throw invalid("Cosine says nothing about vectors of one dimension; set 'similarity_function' to 'euclidean'");
     }

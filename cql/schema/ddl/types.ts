@@ -9,7 +9,7 @@ import { maskArguments } from '../masks.ts';
 import { type Keyspace, partitionKeyOf, type SchemaEvent, type Table } from '../model.ts';
 import { checkFreeName, firstRepeated } from '../names.ts';
 import { resolveType } from '../resolve-type.ts';
-import { checkExtent, embedded, mapUserTypes, usesType } from '../user-types.ts';
+import { checkExtent, copiesOf, mapUserTypes, usesType } from '../user-types.ts';
 import { checkTypeParts } from './columns.ts';
 import { type Edit, listNames, sameData } from './edit.ts';
 
@@ -54,7 +54,7 @@ export function alterType(change: AlterType['change'], type: UserType, keyspace:
   if (sameData(fields, type.fields)) return null;
   const altered = { ...type, fields };
   checkType(altered);
-  const copies = { frozen: embedded(altered, true), unfrozen: embedded(altered, false) };
+  const copies = copiesOf(altered);
   const follow = (user: CqlType): CqlType =>
     mapUserTypes(user, (copy) => (copy.name !== type.name ? copy : copy.frozen ? copies.frozen : copies.unfrozen));
   const types = keyspace.types.map((other) => (other === type ? altered : (follow(other) as UserType)));
