@@ -1,9 +1,12 @@
 import type { BoundValue, CqlType, Value } from '../types/type.ts';
+import type { Validator } from '../types/validate.ts';
 
 /** What a term gives its value to. An anonymous marker is named after it. */
 export interface Receiver {
   readonly name: string;
   readonly type: CqlType;
+  /** Checks the value of a bare marker, in place of the type's own rules. */
+  readonly validate?: Validator;
 }
 
 /** The validated values of a statement's markers, then those of its calls to `uuid()`, `now()` and the like. */

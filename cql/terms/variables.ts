@@ -31,7 +31,7 @@ export class Variables {
       name: name ?? receiver.name,
       type: receiver.type,
     };
-    this.validators[index] = validatorOf(receiver.type);
+    this.validators[index] = receiver.validate ?? validatorOf(receiver.type);
     return { constant: undefined, marker: index, evaluate: (bindings) => bindings[index] };
   }
 
