@@ -30,7 +30,7 @@ export class ShardTree {
   freeze(): Memtable {
     const memtable = this.active;
     this.frozen.push(memtable);
-    this.active = new Memtable(this.ledger.lastSeq);
+    this.active = new Memtable(this.ledger.lastSeq, memtable.sizeBytes);
     this.idle.clear();
     return memtable;
   }

@@ -20,8 +20,8 @@ export const NONE = 0;
  * `older` continues the row: a version that was too large to be worth merging into this one.
  */
 export class Arena extends Output {
-  constructor() {
-    super();
+  constructor(expectedBytes: number) {
+    super(expectedBytes);
     this.reserve(4);
   }
 

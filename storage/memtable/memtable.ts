@@ -30,7 +30,7 @@ const reconciler = new Reconciler();
 
 /** The recent writes of one shard, all tables together, readable as of any sequence number. */
 export class Memtable {
-  readonly arena = new Arena();
+  readonly arena: Arena;
   readonly tables = new Map<number, TableRows>();
   /** By partition. */
   readonly rangeHistories = new Map<number, RangeHistory>();
@@ -38,7 +38,12 @@ export class Memtable {
   private priority = 1;
 
   /** It holds the writes after `baseSequence`. */
-  constructor(readonly baseSequence: number) {}
+  constructor(
+    readonly baseSequence: number,
+    expectedBytes = 0,
+  ) {
+    this.arena = new Arena(expectedBytes);
+  }
 
   get sizeBytes(): number {
     return this.tables.size === 0 ? 0 : this.arena.length + this.outsideArenaBytes;

@@ -15,6 +15,7 @@ export const EMPTY_PAGE = pageOf(new Uint8Array(0));
 const LONG_SIZE = 0xff;
 /** Up to here a loop over words beats `set`, which first needs a view of the source range. */
 const LOOP_COPY_BYTES = 160;
+const SMALL_BYTES = 256 * 1024;
 
 export function readSize(view: DataView, at: number): number {
   const first = view.getUint8(at);
@@ -47,6 +48,9 @@ export class Output implements Page {
   bytes: Uint8Array = EMPTY_PAGE.bytes;
   view: DataView = EMPTY_PAGE.view;
   length = 0;
+
+  /** Once it has grown a little, it goes straight to `expectedBytes`. Pages that are never touched take no memory. */
+  constructor(private readonly expectedBytes = 0) {}
 
   /** Extends the content by `count` bytes for the caller to fill, and returns where they start. */
   reserve(count: number): number {
@@ -122,9 +126,9 @@ export class Output implements Page {
     this.view = EMPTY_PAGE.view;
   }
 
-  /** Pages that are never touched take no memory, so growing fourfold wastes none and saves copies. */
   private grow(needed: number): void {
-    const buffer = new ArrayBuffer(Math.max(needed, this.bytes.length * 4, 512));
+    const expected = needed > SMALL_BYTES ? this.expectedBytes : 0;
+    const buffer = new ArrayBuffer(Math.max(needed, this.bytes.length * 2, 512, expected));
     const bytes = new Uint8Array(buffer);
     bytes.set(this.peek());
     this.bytes = bytes;

@@ -18,8 +18,9 @@ import {
   type Stamp,
 } from './row-format.ts';
 
-/** Going back to the first cell is cheapest, but only so often a row: then an index keeps any order linear. */
-const REWINDS_BEFORE_INDEX = 3;
+/** Going back to the first cell is cheapest, until this many have been passed. Then an index keeps any order linear. */
+const SKIPS_BEFORE_INDEX = 96;
+const INDEXED = 2 ** 30;
 
 /** A reusable window onto one encoded row or boundary, and a cursor over its cells. It copies nothing. */
 export class RowReader implements KeyWindow {
@@ -49,7 +50,7 @@ export class RowReader implements KeyWindow {
   private headerAt = 0;
   private cellsAt = 0;
   private cellStampAt = 0;
-  private rewinds = 0;
+  private skips = 0;
   private columnStarts: Map<number, number> | null = null;
   private readonly scratchStamp = emptyStamp();
 
@@ -75,7 +76,7 @@ export class RowReader implements KeyWindow {
     this.keyNoteEnd = at;
     this.headerAt = at;
     this.cellsAt = at + 12 + (flags & ROW_EXPIRING ? 8 : 0) + (flags & ROW_DELETED ? DELETION_BYTES : 0);
-    this.rewinds = 0;
+    this.skips = 0;
     this.restart();
   }
 
@@ -173,7 +174,10 @@ export class RowReader implements KeyWindow {
 
   seekColumn(columnId: number): boolean {
     const { view, end } = this;
-    let at = columnId > this.columnId && this.rewinds < REWINDS_BEFORE_INDEX ? this.valueEnd : this.rewind(columnId);
+    let at = this.valueEnd;
+    if (columnId <= this.columnId || this.skips === INDEXED) {
+      at = this.skips < SKIPS_BEFORE_INDEX ? this.cellsAt : this.lookUp(columnId);
+    }
     while (at < end) {
       const found = view.getUint16(at, true);
       if (found > columnId) break;
@@ -183,6 +187,7 @@ export class RowReader implements KeyWindow {
       }
       const size = readSize(view, at + 3);
       at += 3 + sizeWidth(size) + size;
+      this.skips++;
     }
     this.columnId = columnId;
     this.valueEnd = at;
@@ -233,10 +238,10 @@ export class RowReader implements KeyWindow {
     return expiresAt === 0 || this.nowSeconds < expiresAt;
   }
 
-  /** An offset at or before the column's first cell, or the row's end if the index shows that it has none. */
-  private rewind(columnId: number): number {
-    if (++this.rewinds < REWINDS_BEFORE_INDEX) return this.cellsAt;
-    if (this.rewinds === REWINDS_BEFORE_INDEX) {
+  /** Where the column's first cell is, or the row's end if it has none. */
+  private lookUp(columnId: number): number {
+    if (this.skips !== INDEXED) {
+      this.skips = INDEXED;
       this.columnStarts = new Map();
       this.restart();
       for (let at = this.cellsAt, last = -1; this.advance(); at = this.valueEnd, last = this.columnId) {

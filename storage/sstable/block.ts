@@ -18,10 +18,14 @@ export class Block implements Page, Cached {
   readonly view: DataView;
   readonly partitionCount: number;
   used = false;
+  /** Keeps the compiler from dropping reads that are made only to fetch memory early. */
+  fetched = 0;
 
   private readonly itemCount: number;
   private readonly offsetsAt: number;
   private readonly directoryAt: number;
+  private readonly firstHigh: number;
+  private readonly lastHigh: number;
 
   constructor(plain: Uint8Array) {
     const { bytes, view } = pageOf(plain);
@@ -31,6 +35,8 @@ export class Block implements Page, Cached {
     this.partitionCount = view.getInt32(bytes.length - 4, true);
     this.directoryAt = bytes.length - 8 - this.partitionCount * DIRECTORY_ENTRY_BYTES;
     this.offsetsAt = this.directoryAt - (this.itemCount + 1) * 4;
+    this.firstHigh = this.partitionCount === 0 ? 0 : this.tokenHigh(0);
+    this.lastHigh = this.partitionCount === 0 ? 0 : this.tokenHigh(this.partitionCount - 1);
   }
 
   get sizeBytes(): number {
@@ -68,19 +74,23 @@ export class Block implements Page, Cached {
     return at + sizeWidth(readSize(this.view, at));
   }
 
-  /** The partition with this key or, if there is none, the complement of the one that would follow it. */
+  /**
+   * The partition with this key or, if there is none, the complement of the one that would follow it. Waiting for memory
+   * is most of a point read. Tokens are spread evenly, so a guess tells at once what to fetch, where halving would not.
+   */
   searchPartition({ high, low, key }: PartitionKey): number {
-    let first = 0;
-    for (let limit = this.partitionCount; first < limit; ) {
-      const middle = (first + limit) >> 1;
+    const { partitionCount, firstHigh, lastHigh } = this;
+    const share = Math.min(Math.max((high - firstHigh) / (lastHigh - firstHigh + 1), 0), 1);
+    this.fetched = this.bytes[(share * this.offsetsAt) | 0] ^ this.itemStart((share * this.itemCount) | 0);
+    let at = (share * (partitionCount - 1) + 0.5) | 0;
+    while (at > 0 && this.tokenHigh(at - 1) >= high) at--;
+    for (; at < partitionCount; at++) {
       const order =
-        compareHalves(this.tokenHigh(middle), this.tokenLow(middle), high, low) ||
-        this.compareItem(this.openingItem(middle), key);
-      if (order === 0) return middle;
-      if (order < 0) first = middle + 1;
-      else limit = middle;
+        compareHalves(this.tokenHigh(at), this.tokenLow(at), high, low) || this.compareItem(this.openingItem(at), key);
+      if (order === 0) return at;
+      if (order > 0) break;
     }
-    return ~first;
+    return ~at;
   }
 
   /** The first of the items from `start` up to `end` whose key is not below `key`. */

@@ -16,6 +16,8 @@ export interface SSTableSizes {
   readonly plainBytes: number;
 }
 
+const ROOM_FOR_INDEX = 1.125;
+
 /** Cuts the merged rows of one table into blocks and SSTables. */
 export class RunWriter implements Rewriter {
   private readonly block = new BlockBuilder();
@@ -88,7 +90,7 @@ export class RunWriter implements Rewriter {
     if (entry !== null) block.flag(CONTINUES);
     if (block.sizeBytes >= this.sizes.blockBytes) this.endBlock(false);
     if (entry === null || this.sstable === null) {
-      this.sstable ??= new SSTableBuilder(this.attachments());
+      this.sstable ??= new SSTableBuilder(this.attachments(), this.sizes.storedBytes * ROOM_FOR_INDEX);
       this.sstable.addPartition(partition);
     }
     if (block.sizeBytes === 0) this.sstable.beginBlock(partition, entry);

@@ -23,14 +23,18 @@ export interface BuiltSSTable {
 export class SSTableBuilder {
   readonly summary = new SummaryBuilder();
 
-  private readonly out = new Output();
+  private readonly out: Output;
   private readonly offsets = new Output();
   private readonly separators = new Output();
   private readonly tokens: number[] = [];
   private first = '';
   private readonly attachmentBuilders: readonly AttachmentBuilder[];
 
-  constructor(private readonly attachments: Readonly<Record<string, AttachmentBuilder>>) {
+  constructor(
+    private readonly attachments: Readonly<Record<string, AttachmentBuilder>>,
+    expectedBytes: number,
+  ) {
+    this.out = new Output(expectedBytes);
     this.attachmentBuilders = Object.values(attachments);
   }
 

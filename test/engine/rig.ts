@@ -9,7 +9,8 @@ import { MemoryStore } from '../../storage/store/memory-store.ts';
 import { memoryStorage } from '../../storage/store/open-store.ts';
 
 export const TABLE = 16;
-export const COLUMNS = [0, 1, 2, 300];
+/** Most are absent, so that a reader goes back often enough to build its index. */
+const COLUMNS = [0, 1, 2, ...Array.from({ length: 40 }, (_, at) => 3 + at), 300];
 export const TINY = {
   ...DEFAULT_TUNING,
   memoryBytes: 12_000,
