@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { program } from 'commander';
-import { startTestDatabase } from '../harness/database.ts';
+import { startTestDatabase, type TestDatabaseOptions } from '../harness/database.ts';
 import { generateCase } from './generate/case.ts';
 import { type Disagreement, Pair } from './run/pair.ts';
 import { asScript, Tally } from './run/report.ts';
@@ -12,7 +12,11 @@ const PEER = fileURLToPath(new URL('../peer/cassandra', import.meta.url));
 const PEER_PORT = process.env.CASSANDRA_PORT ?? '19142';
 const CASE_LENGTH = 800;
 const CONCURRENT_CASES = 8;
-const SHARD_COUNTS = [1, 4];
+/** The second has tiny blocks and SSTables, so that small partitions span several. */
+const SERVERS: TestDatabaseOptions[] = [
+  { shards: 1 },
+  { shards: 4, tuning: { sstable: { blockBytes: 256, storedBytes: 4096, plainBytes: 4096 } } },
+];
 
 program
   .name('npm run differential --')
@@ -35,7 +39,7 @@ if (options.port === undefined) {
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1));
 }
 const cassandra = await Connection.open(options.port ?? Number(PEER_PORT));
-const databases = await Promise.all(SHARD_COUNTS.map((shards) => startTestDatabase({ shards })));
+const databases = await Promise.all(SERVERS.map(startTestDatabase));
 const connections = await Promise.all(databases.map((database) => Connection.open(database.cqlPort)));
 const pairs = databases.map(({ flush, compact }, index) => {
   return new Pair(cassandra, { connection: connections[index], flush, compact });
@@ -93,7 +97,7 @@ async function printFindings(all: readonly Finding[]): Promise<void> {
   });
   for (const { seed, disagreement } of queue.sort((a, b) => a.rank - b.rank).slice(0, options.shrink)) {
     const shrunk = await shrink(pairs[seed % pairs.length], disagreement);
-    const title = `Seed ${seed}, --shards ${SHARD_COUNTS[seed % pairs.length]}: ${shrunk.difference}`;
+    const title = `Seed ${seed}, --shards ${SERVERS[seed % pairs.length].shards}: ${shrunk.difference}`;
     console.log(`\n${asScript(title, shrunk)}`);
   }
 }

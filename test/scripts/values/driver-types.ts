@@ -51,6 +51,8 @@ export function fromDriverType({ code, info, customTypeName }: DriverType): CqlT
 
 function fromClassName(className: string): CqlType {
   if (className.endsWith('.DurationType')) return { kind: 'duration' };
+  // Cassandra gives the results of a few functions this private name.
+  if (className.endsWith('.LegacyTimeUUIDType')) return { kind: 'timeuuid' };
   if (!className.includes('.VectorType(')) throw new Error(`Unknown custom type ${className}`);
   return fromDriverType(classNames.parseFqTypeName(className));
 }
