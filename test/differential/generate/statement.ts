@@ -50,6 +50,17 @@ export class Draft {
     return this.term({ literal: tupleSample(samples).literal, bytes: listSample(samples).bytes });
   }
 
+  /** The right side of an IN on several columns, whose tuples are all markers or none. */
+  tupleChoices(tuples: readonly (readonly Sample[])[]): string {
+    const whole = tuples.map(tupleSample);
+    const list = (items: string[]): string => `(${items.join(', ')})`;
+    return this.random.weighted([
+      [2, () => list(tuples.map((samples) => list(samples.map((sample) => this.term(sample)))))],
+      [this.prepared && 1, () => list(whole.map(({ literal, bytes }) => this.slot(literal, bytes)))],
+      [1, () => this.term({ literal: tupleSample(whole).literal, bytes: listSample(whole).bytes })],
+    ]);
+  }
+
   tuple(samples: readonly Sample[]): string {
     if (this.random.chance(0.3)) return this.term(tupleSample(samples));
     return `(${samples.map((sample) => this.term(sample)).join(', ')})`;

@@ -126,10 +126,10 @@ export class Where {
   private tuples(columns: readonly Column[]): void {
     const { random } = this.world;
     const of = (row: Row): Sample[] => columns.map((column) => this.world.valueIn(row, column));
-    const others = random.several(0, 3, () => tupleSample(of(this.world.knownRow())));
+    const others = random.several(0, 3, () => of(this.world.knownRow()));
     const relation = random.chance(0.3)
       ? `= ${this.draft.tuple(of(this.row))}`
-      : `IN ${this.draft.choices([...others, tupleSample(of(this.row))])}`;
+      : `IN ${this.draft.tupleChoices([...others, of(this.row)])}`;
     this.add(columns, `(${names(columns)}) ${relation}`);
   }
 

@@ -65,12 +65,12 @@ export class World {
   }
 
   valueIn(row: Row, column: Column): Sample {
-    return this.usually(row.get(column.name) ?? this.samples.of(column.type));
+    return this.usually(row.get(column.name) ?? this.samples.of(column.type), column.type);
   }
 
   /** Mostly a value in use, and sometimes one between them. */
   valueOf(type: CqlType): Sample {
-    return this.usually(this.random.chance(0.15) ? this.samples.fresh(type) : this.samples.of(type));
+    return this.usually(this.random.chance(0.15) ? this.samples.fresh(type) : this.samples.of(type), type);
   }
 
   /** Seldom empty, which a partition key may not be. */
@@ -79,8 +79,9 @@ export class World {
     return sample.bytes?.length === 0 && this.random.chance(0.8) ? this.samples.fresh(type) : sample;
   }
 
-  private usually(sample: Sample): Sample {
-    if (!this.random.chance(MISTAKE_RATE / 3)) return sample;
+  private usually(sample: Sample, type: CqlType): Sample {
+    // Avoided: constant-for-a-tuple.
+    if (!this.random.chance(MISTAKE_RATE / 3) || type.kind === 'tuple') return sample;
     return this.random.chance(0.5) ? NULL : this.samples.fresh({ kind: this.random.pick(['int', 'text', 'double']) });
   }
 }

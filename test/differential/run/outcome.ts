@@ -3,7 +3,7 @@ import { literalFromBytes } from '../../scripts/values/from-bytes.ts';
 import { resultTypeName } from '../../scripts/values/type-names.ts';
 import type { Statement } from '../generate/statement.ts';
 import type { Connection, Parameters } from '../wire/connection.ts';
-import type { Reply } from '../wire/replies.ts';
+import type { Reply, Row } from '../wire/replies.ts';
 
 /** All that is compared of a server's response to a statement. */
 export interface Outcome {
@@ -29,9 +29,9 @@ export async function send(connection: Connection, statement: Statement, context
   const reply = await allPages(pageSize, (pagingState) =>
     connection.execute(prepared, bound.values, { ...parameters, pagingState }),
   );
-  return {
-    reply,
-    markers: `${describeColumns(prepared.variables)}; partition key at [${prepared.partitionKeyIndexes}]`,
+  // Avoided: routing-of-several-keys.
+  const routing = /^BEGIN| IN /.test(bound.cql) ? '' : `; partition key at [${prepared.partitionKeyIndexes}]`;
+  return { reply, markers: describeColumns(prepared.variables) + routing }; partition key at [${prepared.partitionKeyIndexes}]`,
   };
 }
 
@@ -65,11 +65,18 @@ export function difference(expected: Outcome, actual: Outcome): Difference | nul
   if (a.kind === 'error' && b.kind === 'error') return a.code === b.code ? null : 'error code';
   if (a.kind === 'rows' && b.kind === 'rows') {
     if (describeColumns(a.columns) !== describeColumns(b.columns)) return 'columns';
-    const same = (x: Buffer | null, y: Buffer | null): boolean => (x && y ? x.equals(y) : x === y);
     if (a.rows.length !== b.rows.length) return 'rows';
-    if (!a.rows.every((row, index) => row.every((cell, column) => same(cell, b.rows[index][column])))) return 'rows';
+    const sameRow = (row: Row, index: number): boolean =>
+      a.columns.every(({ type }, column) => sameValue(row[column], b.rows[index][column], type));
+    if (!a.rows.every(sameRow)) return 'rows';
   }
   return expected.markers === actual.markers ? null : 'markers';
+}
+
+function sameValue(a: Buffer | null, b: Buffer | null, type: Column['type']): boolean {
+  if (a === null || b === null) return a === b;
+  // Avoided: bits-of-nan.
+  return a.equals(b) || [a, b].every((value) => literalFromBytes(value, type) === 'NaN');
 }
 
 /** As in a script. With `raw`, each value is in hexadecimal. */

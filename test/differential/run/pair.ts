@@ -27,7 +27,7 @@ export interface Observer {
 const CLOCK_LEAD_SECONDS = 86_400;
 
 /** Avoided: cassandra-fails. */
-const FAILURES = ['server_error', 'read_failure', 'write_failure', 'read_timeout', 'write_timeout', 'unprepared'];
+const FAILURES = ['server_error', 'read_failure', 'write_failure', 'read_timeout', 'write_timeout', 'protocol_error'];
 
 /** Cassandra, and the server that must answer as it does. */
 export class Pair {
@@ -63,6 +63,11 @@ export class Pair {
         observer.compared?.(statement, expected);
         const found = difference(expected, actual);
         if (found === null) continue;
+        if (found === 'rows' && kind === 'read' && statement.pageSize) {
+          // Avoided: cassandra-pages-wrongly.
+          const unpaged = await send(this.cassandra, { ...statement, pageSize: 0 }, context);
+          if (difference(unpaged, actual) === null) continue;
+        }
         disagreements.push({ statements: statements.slice(0, index + 1), difference: found, expected, actual });
         if (kind !== 'read' && (found === 'outcome' || found === 'rows' || found === 'columns')) break;
       }
