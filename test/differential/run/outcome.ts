@@ -31,8 +31,7 @@ export async function send(connection: Connection, statement: Statement, context
   );
   // Avoided: routing-of-several-keys.
   const routing = /^BEGIN| IN /.test(bound.cql) ? '' : `; partition key at [${prepared.partitionKeyIndexes}]`;
-  return { reply, markers: describeColumns(prepared.variables) + routing }; partition key at [${prepared.partitionKeyIndexes}]`,
-  };
+  return { reply, markers: describeColumns(prepared.variables) + routing };
 }
 
 async function allPages(
