@@ -11,7 +11,7 @@ import { Connection } from './wire/connection.ts';
 const PEER = fileURLToPath(new URL('../peer/cassandra', import.meta.url));
 const PEER_PORT = process.env.CASSANDRA_PORT ?? '19142';
 const CASE_LENGTH = 800;
-const CONCURRENT_CASES = 8;
+const CONCURRENT_CASES = 16;
 /** The second has tiny blocks and SSTables, so that small partitions span several. */
 const SERVERS: TestDatabaseOptions[] = [
   { shards: 1 },
@@ -41,9 +41,6 @@ if (options.port === undefined) {
 const cassandra = await Connection.open(options.port ?? Number(PEER_PORT));
 const databases = await Promise.all(SERVERS.map(startTestDatabase));
 const connections = await Promise.all(databases.map((database) => Connection.open(database.cqlPort)));
-const pairs = databases.map(({ flush, compact }, index) => {
-  return new Pair(cassandra, { connection: connections[index], flush, compact });
-});
 
 const tally = new Tally();
 const findings = await compareCases();
@@ -65,6 +62,12 @@ function peer(command: 'start' | 'stop'): void {
   execFileSync(PEER, [command], { env, stdio: ['ignore', 'ignore', 'inherit'] });
 }
 
+function withPair<Result>(seed: number, use: (pair: Pair) => Promise<Result>): Promise<Result> {
+  const server = seed % SERVERS.length;
+  const pair = new Pair(cassandra, { ...databases[server], connection: connections[server] });
+  return use(pair).finally(() => pair.drop());
+}
+
 async function compareCases(): Promise<Finding[]> {
   const found: Finding[] = [];
   let nextSeed = options.seed;
@@ -73,7 +76,7 @@ async function compareCases(): Promise<Finding[]> {
     while (tally.statements + (underWay * CASE_LENGTH) / 2 < options.statements) {
       const seed = nextSeed++;
       underWay++;
-      const disagreements = await pairs[seed % pairs.length].run(generateCase(seed, CASE_LENGTH), tally);
+      const disagreements = await withPair(seed, (pair) => pair.run(generateCase(seed, CASE_LENGTH), tally));
       underWay--;
       found.push(...disagreements.map((disagreement) => ({ seed, disagreement })));
       if (seed % 25 === 0) console.error(`${tally.statements} statements, ${found.length} disagreements`);
@@ -96,8 +99,8 @@ async function printFindings(all: readonly Finding[]): Promise<void> {
     return firsts.map((finding, rank) => ({ ...finding, rank }));
   });
   for (const { seed, disagreement } of queue.sort((a, b) => a.rank - b.rank).slice(0, options.shrink)) {
-    const shrunk = await shrink(pairs[seed % pairs.length], disagreement);
-    const title = `Seed ${seed}, --shards ${SERVERS[seed % pairs.length].shards}: ${shrunk.difference}`;
+    const shrunk = await withPair(seed, (pair) => shrink(pair, disagreement));
+    const title = `Seed ${seed}, --shards ${SERVERS[seed % SERVERS.length].shards}: ${shrunk.difference}`;
     console.log(`\n${asScript(title, shrunk)}`);
   }
 }

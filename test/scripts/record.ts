@@ -2,7 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { program } from 'commander';
-import { CaseSession, DEFAULT_PAGE_SIZE, type Door, mustSend } from './doors/door.ts';
+import { untilBuilt } from './doors/built.ts';
+import { CaseSession, DEFAULT_PAGE_SIZE, mustSend } from './doors/door.ts';
 import { DriverDoor } from './doors/driver-door.ts';
 import { type Case, formatScript, normalize, parseScript } from './script.ts';
 
@@ -50,15 +51,5 @@ async function recordCase(file: string, { steps }: Case): Promise<void> {
       const name = literal.slice(1, -1);
       if (name.startsWith(session.keyspace)) await mustSend(door, `DROP KEYSPACE "${name}"`);
     }
-  }
-}
-
-/** Cassandra builds indexes and views after it has acknowledged them. */
-async function untilBuilt(cassandra: Door, keyspace: string): Promise<void> {
-  const count = async (table: string, column = 'keyspace_name'): Promise<number> =>
-    (await mustSend(cassandra, `SELECT ${column} FROM ${table} WHERE ${column} = '${keyspace}'`)).length;
-  const wanted = (await count('system_schema.indexes')) + (await count('system_schema.views'));
-  while ((await count('system."IndexInfo"', 'table_name')) + (await count('system.built_views')) < wanted) {
-    await sleep(20);
   }
 }

@@ -102,6 +102,11 @@ export class Where {
   }
 
   private slice(column: Column): void {
+    // Avoided: order-of-addresses-under-sai.
+    if (column.type.kind === 'inet' && this.table.indexes.some((index) => index.attached)) {
+      this.exactly([column], 0);
+      return;
+    }
     this.bounds([column], column.name, () => {
       const samples = [this.own(column), this.world.valueOf(column.type), this.world.valueOf(column.type)];
       if (this.world.random.chance(0.92)) samples.sort((a, b) => compareRanks(a.rank, b.rank));

@@ -30,7 +30,9 @@ export async function send(connection: Connection, statement: Statement, context
     connection.execute(prepared, bound.values, { ...parameters, pagingState }),
   );
   // Avoided: routing-of-several-keys.
-  const routing = /^BEGIN| IN /.test(bound.cql) ? '' : `; partition key at [${prepared.partitionKeyIndexes}]`;
+  const routing = /^BEGIN| IN |\bk\d [<>]/.test(bound.cql)
+    ? ''
+    : `; partition key at [${prepared.partitionKeyIndexes}]`;
   return { reply, markers: describeColumns(prepared.variables) + routing };
 }
 
@@ -78,11 +80,15 @@ function sameValue(a: Buffer | null, b: Buffer | null, type: Column['type']): bo
   return a.equals(b) || [a, b].every((value) => literalFromBytes(value, type) === 'NaN');
 }
 
-/** As in a script. With `raw`, each value is in hexadecimal. */
-export function outcomeLines({ reply }: Outcome, raw = false): string[] {
-  if (reply.kind !== 'rows') return outputLines(reply);
+/** With `raw`, each value is in hexadecimal. */
+export function asAnswer({ reply }: Outcome, raw = false): Answer {
+  if (reply.kind !== 'rows') return reply;
   const spell = (cell: Buffer | null, column: number): string =>
     literalFromBytes(cell, raw ? { kind: 'blob' } : reply.columns[column].type);
-  const answer: Answer = { ...reply, rows: reply.rows.map((row) => row.map(spell)) };
-  return outputLines(answer);
+  return { ...reply, rows: reply.rows.map((row) => row.map(spell)) };
+}
+
+/** As in a script. */
+export function outcomeLines(outcome: Outcome, raw = false): string[] {
+  return outputLines(asAnswer(outcome, raw));
 }

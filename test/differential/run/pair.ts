@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { untilBuilt } from '../../scripts/doors/built.ts';
+import type { Answer, Request } from '../../scripts/doors/door.ts';
 import type { Statement } from '../generate/statement.ts';
 import type { Connection } from '../wire/connection.ts';
-import { type Difference, difference, type Outcome, send } from './outcome.ts';
+import { asAnswer, type Difference, difference, type Outcome, send } from './outcome.ts';
 
 export interface Disagreement {
   /** Up to the statement that the servers disagree on. */
@@ -29,52 +30,76 @@ const CLOCK_LEAD_SECONDS = 86_400;
 /** Avoided: cassandra-fails. */
 const FAILURES = ['server_error', 'read_failure', 'write_failure', 'read_timeout', 'write_timeout', 'protocol_error'];
 
-/** Cassandra, and the server that must answer as it does. */
+/** One keyspace, on Cassandra and on the server that must answer as it does. */
 export class Pair {
+  private readonly keyspace = `differential_${randomBytes(5).toString('hex')}`;
+  private readonly startSeconds = Math.floor(Date.now() / 1000) + CLOCK_LEAD_SECONDS;
+  /** The statements that made the keyspace's schema, or null while there is no keyspace. */
+  private schema: string[] | null = null;
+
   constructor(
     private readonly cassandra: Connection,
     private readonly subject: Subject,
   ) {}
 
-  /** Runs the statements in a new keyspace on both. It stops early once their data may differ. */
+  /** Runs the statements from an empty keyspace on. It stops early once the servers' data may differ. */
   async run(statements: readonly Statement[], observer: Observer = {}): Promise<Disagreement[]> {
-    const keyspace = `differential_${randomBytes(5).toString('hex')}`;
-    const startSeconds = Math.floor(Date.now() / 1000) + CLOCK_LEAD_SECONDS;
     const disagreements: Disagreement[] = [];
+    for (let index = await this.reset(statements); index < statements.length; index++) {
+      const statement = statements[index];
+      const { kind, cql } = statement;
+      if (kind === 'flush' || kind === 'compact') {
+        await this.subject[kind](this.keyspace);
+        continue;
+      }
+      if (kind === 'schema') this.schema?.push(cql);
+      const expected = await this.send(this.cassandra, statement);
+      if (expected.reply.kind === 'error' && FAILURES.includes(expected.reply.code)) {
+        observer.skipped?.(statement, expected);
+        if (kind === 'read' || expected.reply.code === 'server_error') continue;
+        break;
+      }
+      const actual = await this.send(this.subject.connection, statement);
+      if (/^CREATE (INDEX|MATERIALIZED)/.test(cql)) await this.untilBuilt();
+      observer.compared?.(statement, expected);
+      const found = difference(expected, actual);
+      if (found === null || (found === 'rows' && (await this.agreesUnpaged(statement, actual)))) continue;
+      disagreements.push({ statements: statements.slice(0, index + 1), difference: found, expected, actual });
+      if (kind !== 'read' && (found === 'outcome' || found === 'rows' || found === 'columns')) break;
+    }
+    return disagreements;
+  }
+
+  async drop(): Promise<void> {
+    if (this.schema !== null) await this.onBoth(`DROP KEYSPACE ${this.keyspace}`);
+    this.schema = null;
+  }
+
+  /** Gives how many of the statements are already in effect. Keeping a schema makes a replay ten times as fast. */
+  private async reset(statements: readonly Statement[]): Promise<number> {
+    const { schema, keyspace } = this;
+    const reusable = schema?.length && schema.length < statements.length;
+    if (reusable && schema.every((cql, index) => cql === statements[index].cql)) {
+      await this.onBoth(`TRUNCATE ${keyspace}.t`);
+      return schema.length;
+    }
+    await this.drop();
     await this.onBoth(
       `CREATE KEYSPACE ${keyspace} WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}`,
     );
-    try {
-      for (const [index, statement] of statements.entries()) {
-        const { kind, elapsedSeconds } = statement;
-        if (kind === 'flush' || kind === 'compact') {
-          await this.subject[kind](keyspace);
-          continue;
-        }
-        const context = { keyspace, nowSeconds: startSeconds + (elapsedSeconds ?? 0) };
-        const expected = await send(this.cassandra, statement, context);
-        if (expected.reply.kind === 'error' && FAILURES.includes(expected.reply.code)) {
-          observer.skipped?.(statement, expected);
-          if (kind === 'read' || expected.reply.code === 'server_error') continue;
-          break;
-        }
-        const actual = await send(this.subject.connection, statement, context);
-        if (/^CREATE (INDEX|MATERIALIZED)/.test(statement.cql)) await this.untilBuilt(keyspace);
-        observer.compared?.(statement, expected);
-        const found = difference(expected, actual);
-        if (found === null) continue;
-        if (found === 'rows' && kind === 'read' && statement.pageSize) {
-          // Avoided: cassandra-pages-wrongly.
-          const unpaged = await send(this.cassandra, { ...statement, pageSize: 0 }, context);
-          if (difference(unpaged, actual) === null) continue;
-        }
-        disagreements.push({ statements: statements.slice(0, index + 1), difference: found, expected, actual });
-        if (kind !== 'read' && (found === 'outcome' || found === 'rows' || found === 'columns')) break;
-      }
-    } finally {
-      await this.onBoth(`DROP KEYSPACE ${keyspace}`);
-    }
-    return disagreements;
+    this.schema = [];
+    return 0;
+  }
+
+  /** Avoided: cassandra-pages-wrongly. */
+  private async agreesUnpaged(statement: Statement, actual: Outcome): Promise<boolean> {
+    if (!statement.pageSize) return false;
+    return difference(await this.send(this.cassandra, { ...statement, pageSize: 0 }), actual) === null;
+  }
+
+  private send(connection: Connection, statement: Statement): Promise<Outcome> {
+    const nowSeconds = this.startSeconds + (statement.elapsedSeconds ?? 0);
+    return send(connection, statement, { keyspace: this.keyspace, nowSeconds });
   }
 
   private async onBoth(cql: string): Promise<void> {
@@ -83,16 +108,9 @@ export class Pair {
     }
   }
 
-  /** Cassandra builds indexes and views after it has acknowledged them. */
-  private async untilBuilt(keyspace: string): Promise<void> {
-    const count = async (table: string, column = 'keyspace_name'): Promise<number> => {
-      const reply = await this.cassandra.query(`SELECT ${column} FROM ${table} WHERE ${column} = '${keyspace}'`);
-      return reply.kind === 'rows' ? reply.rows.length : 0;
-    };
-    const wanted = (await count('system_schema.indexes')) + (await count('system_schema.views'));
-    for (let attempt = 0; attempt < 500; attempt++) {
-      if ((await count('system."IndexInfo"', 'table_name')) + (await count('system.built_views')) >= wanted) return;
-      await sleep(20);
-    }
+  private untilBuilt(): Promise<void> {
+    const ask = async ({ cql }: Request): Promise<Answer> =>
+      asAnswer(await this.send(this.cassandra, { kind: 'read', cql }));
+    return untilBuilt({ send: ask }, this.keyspace);
   }
 }

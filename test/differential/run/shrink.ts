@@ -33,22 +33,28 @@ export async function shrink(pair: Pair, original: Disagreement): Promise<Disagr
   const simplify = (change: Partial<Statement>): Promise<boolean> =>
     attempt(best.statements.map((statement) => ({ ...statement, ...change })));
 
-  if (!(await drop(({ kind }) => kind !== 'schema'))) {
-    await drop(({ kind }) => kind === 'read');
-    await drop(({ kind }) => kind === 'flush' || kind === 'compact');
+  const isSchema = ({ kind }: Statement): boolean => kind === 'schema';
+  const last = original.statements.slice(-1);
+  const earlier = original.statements.slice(0, -1).filter(({ kind }) => kind !== 'read');
+  const schema = earlier.filter(isSchema);
+  const schemaFirst = [...schema, ...earlier.filter((statement) => !isSchema(statement))];
+  for (const statements of [schema, schemaFirst, earlier]) {
+    if (await attempt([...statements, ...last])) break;
   }
-  await drop(({ cql }) => /^(CREATE|DROP) (INDEX|MATERIALIZED)/.test(cql));
+  await drop(({ kind }) => kind === 'flush' || kind === 'compact');
   await simplify({ bound: undefined, batch: undefined });
   await simplify({ pageSize: 0 });
   await simplify({ elapsedSeconds: undefined });
 
-  const needed = ({ cql }: Statement): boolean => /^CREATE (TYPE|TABLE)/.test(cql);
   for (let size = 2 ** Math.floor(Math.log2(best.statements.length)); size >= 1; size /= 2) {
     for (let end = best.statements.length - 1; end > 0; end -= size) {
-      await drop((statement, index) => index >= end - size && index < end && !needed(statement));
+      await drop((statement, index) => index >= end - size && index < end && !isSchema(statement));
     }
   }
   replays = 0;
   await simplify({ timestamp: undefined });
+  for (const optional of schema.filter(({ cql }) => !/^CREATE (TYPE|TABLE)/.test(cql)).reverse()) {
+    await drop(({ cql }) => cql === optional.cql);
+  }
   return best;
 }

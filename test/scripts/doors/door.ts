@@ -85,7 +85,7 @@ export class CaseSession {
 }
 
 /** Runs a statement that has no reason to fail, and gives its rows. */
-export async function mustSend(door: Door, cql: string): Promise<readonly (readonly string[])[]> {
+export async function mustSend(door: Pick<Door, 'send'>, cql: string): Promise<readonly (readonly string[])[]> {
   const answer = await door.send({ cql, keyspace: null, pageSize: DEFAULT_PAGE_SIZE, prepare: false });
   if (answer.kind === 'error') throw new Error(`${cql}: ${answer.message}`);
   return answer.kind === 'rows' ? answer.rows : [];
