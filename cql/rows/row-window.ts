@@ -41,6 +41,10 @@ export function fieldOf(table: Table, column: Column): Field {
   };
 }
 
+export function isRegularCell({ storage, isStatic }: Field): boolean {
+  return storage === SINGLE_CELL && !isStatic;
+}
+
 function storageOf(table: Table, column: Column): number {
   if (column.kind === 'clustering') return CLUSTERING;
   if (column.kind !== 'partition_key') return isMultiCell(column.type) ? MANY_CELLS : SINGLE_CELL;

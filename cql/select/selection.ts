@@ -6,6 +6,7 @@ import type { Column } from '../schema/model.ts';
 import type { AliasedSelector, SelectStatement } from '../syntax/ast.ts';
 import type { Bindings } from '../terms/term.ts';
 import { NATIVE, type Value } from '../types/type.ts';
+import { CellFinder } from './cell-finder.ts';
 import { refuseLargeResult } from './result-size.ts';
 import { compileSelector } from './selectors/compile.ts';
 import { type Evaluate, type Evaluation, type Expression, type Operand, operandOf } from './selectors/expression.ts';
@@ -26,6 +27,9 @@ export class Selection {
   readonly inputs: readonly Evaluate[];
   readonly checks: readonly ((bindings: Bindings) => void)[];
   private readonly outputs: readonly Operand[];
+  private readonly cells: CellFinder;
+  /** For each output, its slot in `cells`, or -1. */
+  private readonly slots: readonly number[];
   private readonly json: readonly JsonMember[] | null;
 
   constructor(ast: SelectStatement, scope: SelectorScope) {
@@ -53,6 +57,8 @@ export class Selection {
     this.inputs = scope.inputs;
     this.checks = scope.checks;
     this.outputs = expressions.map(operandOf);
+    this.cells = new CellFinder(expressions.flatMap(({ field }) => field ?? []));
+    this.slots = this.outputs.map(({ field }) => this.cells.slotOf(field));
     this.json = ast.json ? named.map(jsonMember) : null;
   }
 
@@ -69,11 +75,12 @@ export class Selection {
       this.writeJson(this.json, evaluation, out);
       return;
     }
-    const outputs = this.outputs;
-    for (let index = 0; index < outputs.length; index++) {
-      const output = outputs[index];
-      if (output.field === null) out.value(output.evaluate(evaluation));
-      else evaluation.write(output.field, out);
+    const { outputs, slots, cells } = this;
+    const { row } = evaluation;
+    if (row !== null) cells.find(row);
+    for (let index = 0; index < slots.length; index++) {
+      if (row !== null && slots[index] >= 0) cells.write(row, slots[index], out);
+      else evaluation.append(outputs[index], out);
       refuseLargeResult(out.length);
     }
   }

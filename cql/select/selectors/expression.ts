@@ -1,3 +1,4 @@
+import type { ByteWriter } from '../../bytes/byte-writer.ts';
 import { invalid } from '../../errors.ts';
 import type { Argument } from '../../functions/function.ts';
 import type { Environment } from '../../plan/plan.ts';
@@ -22,6 +23,12 @@ export class Evaluation extends RowWindow {
     readonly nowSeconds: number,
   ) {
     super();
+  }
+
+  /** As `write`, for any operand. */
+  append({ field, evaluate }: Operand, out: ByteWriter): void {
+    if (field === null) out.value(evaluate(this));
+    else this.write(field, out);
   }
 
   /** As `locate`, for any operand. */
