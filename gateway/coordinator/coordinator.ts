@@ -2,8 +2,9 @@ import { type PlacedKeyspace, StaleCall } from '../../compute/contract.ts';
 import { CqlError, invalid } from '../../cql/errors.ts';
 import { andThen, type Eventually } from '../../cql/eventually.ts';
 import type { SchemaEvent } from '../../cql/schema/model.ts';
+import type { BoundValue } from '../../cql/types/type.ts';
 import type { BatchEntry, BatchType, Coordinator, QueryOptions, Result, Session } from './contract.ts';
-import { KeyspaceRoute, type PlannedStatement } from './planned-statement.ts';
+import { KeyspaceRoute, type RunnableStatement } from './planned-statement.ts';
 import { runSelect } from './read/select.ts';
 import { retryStale } from './retry.ts';
 import { SchemaChanges } from './schema-changes.ts';
@@ -22,7 +23,7 @@ interface Tenant {
 }
 
 interface PlannedEntry extends BatchEntry {
-  readonly prepared: PlannedStatement;
+  readonly prepared: RunnableStatement;
 }
 
 /** Finds each statement's plan and hands it to the part that runs its kind. */
@@ -31,21 +32,21 @@ export class StatementCoordinator implements Coordinator {
 
   constructor(private readonly surroundings: Surroundings) {}
 
-  plan(session: Session, cql: string, keyspace: string | null): Eventually<PlannedStatement> {
+  plan(session: Session, cql: string, keyspace: string | null): Eventually<RunnableStatement> {
     const { statements } = this.tenant(session.tenant);
     return this.withKnownNames(() => statements.plan(cql, keyspace));
   }
 
-  prepare(session: Session, cql: string, keyspace: string | null): Eventually<PlannedStatement> {
+  prepare(session: Session, cql: string, keyspace: string | null): Eventually<RunnableStatement> {
     const { statements } = this.tenant(session.tenant);
     return this.withKnownNames(() => statements.prepare(cql, keyspace));
   }
 
-  find(session: Session, bytes: DataView, offset: number): PlannedStatement {
+  find(session: Session, bytes: DataView, offset: number): RunnableStatement {
     return this.tenant(session.tenant).statements.find(bytes, offset);
   }
 
-  execute(session: Session, prepared: PlannedStatement, options: QueryOptions): Eventually<Result> {
+  execute(session: Session, prepared: RunnableStatement, options: QueryOptions): Eventually<Result> {
     try {
       const result = this.run(session, prepared, options);
       if (!(result instanceof Promise)) return result;
@@ -57,7 +58,10 @@ export class StatementCoordinator implements Coordinator {
 
   batch(session: Session, type: BatchType, entries: readonly PlannedEntry[], options: QueryOptions): Promise<Result> {
     return retryStale(this.surroundings.controlPlane, () => {
-      const current = entries.map(({ prepared, values }) => ({ prepared: this.current(session, prepared), values }));
+      const current = entries.map((entry) => {
+        const prepared = this.current(session, entry.prepared);
+        return { prepared, values: valuesFor(prepared, entry.values) };
+      });
       return runBatchOf(this.routeOf(current), type, current, options);
     });
   }
@@ -66,15 +70,19 @@ export class StatementCoordinator implements Coordinator {
     return this.tenant(tenant).changes.subscribe(listener);
   }
 
-  private run(session: Session, prepared: PlannedStatement, options: QueryOptions): Eventually<Result> {
+  private run(session: Session, prepared: RunnableStatement, options: QueryOptions): Eventually<Result> {
     const statement = this.current(session, prepared);
-    const result = this.dispatch(session, statement, options);
+    const result = this.dispatch(
+      session,
+      statement,
+      statement.literals === null ? options : withLiterals(statement, options),
+    );
     const { warnings } = statement.plan;
     if (warnings.length === 0) return result;
     return andThen(result, (done) => ({ ...done, warnings: [...new Set([...warnings, ...done.warnings])] }));
   }
 
-  private dispatch(session: Session, { plan, route }: PlannedStatement, options: QueryOptions): Eventually<Result> {
+  private dispatch(session: Session, { plan, route }: RunnableStatement, options: QueryOptions): Eventually<Result> {
     if (plan.kind === 'select') {
       // Only the system's keyspaces have no shards.
       if (route.keyspaces.length > 0) return runSelect(route, plan, options);
@@ -82,13 +90,13 @@ export class StatementCoordinator implements Coordinator {
     }
     if (plan.kind === 'write') return runWrite(route, plan, options);
     if (plan.kind === 'batch') return runBatch(route, plan, options);
-    if (options.values.length > 0) throw invalid('This statement has no bind markers. Send it without values.');
+    if (options.values.length > 0) throw unexpectedValues();
     if (plan.kind === 'schema') return this.tenant(session.tenant).changes.run(plan);
     if (plan.kind === 'describe') return this.tenant(session.tenant).system.describe(session, plan, options);
     return { kind: 'keyspace', keyspace: plan.keyspace, warnings: [], readUnits: 0, writeUnits: 0 };
   }
 
-  private current(session: Session, statement: PlannedStatement): PlannedStatement {
+  private current(session: Session, statement: RunnableStatement): RunnableStatement {
     if (statement.schema.tenant !== session.tenant) throw new Error('A statement is run for another tenant');
     if (statement.isCurrent()) return statement;
     return this.tenant(session.tenant).statements.plan(statement.cql, statement.keyspace);
@@ -135,4 +143,18 @@ export class StatementCoordinator implements Coordinator {
     this.tenants.set(id, tenant);
     return tenant;
   }
+}
+
+function withLiterals(statement: RunnableStatement, options: QueryOptions): QueryOptions {
+  const { pageSize, pagingState, timestamp, nowSeconds } = options;
+  return { values: valuesFor(statement, options.values), pageSize, pagingState, timestamp, nowSeconds };
+}
+
+function valuesFor({ literals }: RunnableStatement, sent: readonly BoundValue[]): readonly BoundValue[] {
+  if (literals !== null && sent.length > 0) throw unexpectedValues();
+  return literals ?? sent;
+}
+
+function unexpectedValues(): CqlError {
+  return invalid('This statement has no bind markers. Send it without values.');
 }

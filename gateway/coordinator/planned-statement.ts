@@ -53,12 +53,28 @@ class RecordingSchema implements Schema {
   }
 }
 
-/** A statement with its plan and the keyspaces that it was planned with. A newer schema takes a new one. */
-export class PlannedStatement implements Prepared {
+export interface RunnableStatement extends Prepared {
   readonly plan: Plan;
   readonly route: KeyspaceRoute;
+  readonly schema: TenantSchema;
   /** Null if every name has its keyspace. Then the id is the same after any USE, which drivers rely on. */
   readonly keyspace: string | null;
+  /** If the plan is shared with statements of the same shape: this one's values for it. */
+  readonly literals: readonly Uint8Array[] | null;
+  isCurrent(): boolean;
+}
+
+/** A guess at the memory of a plan. */
+export function planBytesOf(cql: string): number {
+  return 4096 + 16 * cql.length;
+}
+
+/** A statement with its plan and the keyspaces that it was planned with. A newer schema takes a new one. */
+export class PlannedStatement implements RunnableStatement {
+  readonly plan: Plan;
+  readonly route: KeyspaceRoute;
+  readonly keyspace: string | null;
+  readonly literals = null;
   private checkedRevision: number;
   private knownId: Uint8Array | null = null;
 

@@ -4,7 +4,8 @@ import { viewOf } from '../../cql/bytes/byte-writer.ts';
 import { readInt32 } from '../../cql/bytes/int64.ts';
 import { CqlError } from '../../cql/errors.ts';
 import type { Environment } from '../../cql/plan/plan.ts';
-import { PlannedStatement } from './planned-statement.ts';
+import { PlannedStatement, planBytesOf, type RunnableStatement } from './planned-statement.ts';
+import { ShapeCache } from './shapes/shape-cache.ts';
 import type { TenantSchema } from './tenant-schema.ts';
 
 const MIB = 1024 * 1024;
@@ -15,7 +16,7 @@ const MAX_CACHED_TEXT_LENGTH = 16_384;
 const SIGHTING_SLOTS = 1024;
 const ID_BYTES = 16;
 
-/** One tenant's plans: those that were prepared, by id, and those that keep coming, by text. */
+/** One tenant's plans: those that were prepared, by id, and those that keep coming, by shape or by text. */
 export class StatementCache {
   /**
    * Under the first four bytes of the id, which need no allocation, or the next free number. An eviction can hide the
@@ -25,6 +26,7 @@ export class StatementCache {
   private readonly byText = new LRUCache<number, PlannedStatement>({ maxSize: BY_TEXT_BYTES, sizeCalculation: sizeOf });
   /** A text is kept only when it comes again, so a stream of statements with literals evicts and retains nothing. */
   private readonly sightings = new Int32Array(SIGHTING_SLOTS);
+  private readonly shapes = new ShapeCache((cql, keyspace) => this.planAfresh(cql, keyspace));
 
   constructor(
     private readonly schema: TenantSchema,
@@ -32,24 +34,13 @@ export class StatementCache {
     private readonly environment: Environment,
   ) {}
 
-  plan(cql: string, keyspace: string | null): PlannedStatement {
+  plan(cql: string, keyspace: string | null): RunnableStatement {
     if (cql.length > MAX_CACHED_TEXT_LENGTH) return this.planAfresh(cql, keyspace);
-    const hash = hashOf(cql, keyspace === null ? 0 : hashOf(keyspace, 0));
-    const cached = this.byText.get(hash);
-    const matches = cached?.cql === cql && (cached.keyspace === null || cached.keyspace === keyspace);
-    if (matches && cached.isCurrent()) return cached;
-
-    const statement = this.planAfresh(cql, keyspace);
-    const slot = (hash >>> 8) % SIGHTING_SLOTS;
-    if (matches || this.sightings[slot] === hash || statement.plan.variables.length > 0) {
-      this.byText.set(hash, statement);
-    }
-    this.sightings[slot] = hash;
-    return statement;
+    return this.shapes.fill(cql, keyspace, hashOf(keyspace ?? '', 0)) ?? this.planExactly(cql, keyspace);
   }
 
   prepare(cql: string, keyspace: string | null): PlannedStatement {
-    const statement = this.plan(cql, keyspace);
+    const statement = this.planExactly(cql, keyspace);
     const id = viewOf(statement.id);
     let key = id.getInt32(0);
     for (let held = this.byId.peek(key); held !== undefined && !hasId(held.id, id, 0); held = this.byId.peek(key))
@@ -74,14 +65,30 @@ export class StatementCache {
     }
   }
 
+  private planExactly(cql: string, keyspace: string | null): PlannedStatement {
+    if (cql.length > MAX_CACHED_TEXT_LENGTH) return this.planAfresh(cql, keyspace);
+    const hash = hashOf(cql, keyspace === null ? 0 : hashOf(keyspace, 0));
+    const cached = this.byText.get(hash);
+    const matches = cached?.cql === cql && (cached.keyspace === null || cached.keyspace === keyspace);
+    if (matches && cached.isCurrent()) return cached;
+
+    const statement = this.planAfresh(cql, keyspace);
+    const slot = (hash >>> 8) % SIGHTING_SLOTS;
+    if (matches || this.sightings[slot] === hash || statement.plan.variables.length > 0) {
+      this.byText.set(hash, statement);
+    }
+    this.sightings[slot] = hash;
+    return statement;
+  }
+
   private planAfresh(cql: string, keyspace: string | null): PlannedStatement {
     return new PlannedStatement(this.schema, cql, keyspace, this.compute, this.environment);
   }
 }
 
-/** A guess at the memory of a plan. The largest still fit beside others, or their drivers would prepare for ever. */
+/** The largest plans still fit beside others, or their drivers would prepare for ever. */
 function sizeOf({ cql }: PlannedStatement): number {
-  return Math.min(4096 + 16 * cql.length, PREPARED_BYTES / 2);
+  return Math.min(planBytesOf(cql), PREPARED_BYTES / 2);
 }
 
 /** FNV-1a. A collision only costs planning, since the text is compared too. */
