@@ -46,7 +46,7 @@ export function compileTests(restriction: Restriction, indexes: readonly Index[]
 
 function cannotFilter(columns: readonly Column[]): Error {
   return invalid(
-    `Rows cannot be filtered by the tuple (${namesOf(columns)}). Restrict the clustering columns before it with = or IN.`,
+    `Rows cannot be filtered by the tuple (${namesOf(columns)}). Restrict the partition key and the clustering columns before it with = or IN.`,
   );
 }
 

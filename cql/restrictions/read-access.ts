@@ -46,6 +46,11 @@ export function planReadAccess(table: Table, where: Where, shape: ReadShape): Re
   const partitionTests = partitionKeys === null ? partition : [];
   const staticTests = cells.filter(({ columns }) => columns[0].kind === 'static');
   const regularTests = cells.filter(({ columns }) => columns[0].kind === 'regular');
+  // As in Cassandra, a search by index filters on the clustering from its first indexed column on.
+  const isSearched = hasIndex && usesIndexForKey(table, where);
+  const clusteringTests = clustering.filter(
+    (each, index) => unsliced.includes(each) || (isSearched && clustering.slice(0, index + 1).some(indexed)),
+  );
   const namesRows = partitionKeys !== null && slicing.namesRows;
   const searchable = [...cells, ...partitionTests, ...(partitionKeys === null ? clustering : unsliced)];
   return {
@@ -53,7 +58,7 @@ export function planReadAccess(table: Table, where: Where, shape: ReadShape): Re
     slices: compileSlices(slicing, searchEncoderFor(table)),
     lookup: hasIndex && !namesRows ? compileLookup(table, searchable) : null,
     partitionFilter: new RowFilter(table, [...partitionTests, ...staticTests]),
-    rowFilter: new RowFilter(table, [...unsliced, ...regularTests]),
+    rowFilter: new RowFilter(table, [...clusteringTests, ...regularTests]),
     keepsStaticOnly: clustering.length === 0 && regularTests.length === 0,
     usesIndex,
   };

@@ -118,6 +118,9 @@ function checkStaticSelection({ reads }: Selection, where: Where): void {
 
 function checkDistinct(table: Table, ast: SelectStatement, { reads }: Selection, where: Where): void {
   if (ast.perPartitionLimit !== null) throw invalid('SELECT DISTINCT cannot have a PER PARTITION LIMIT.');
+  if (ast.orderBy.length > 0 && hasIn(where.partition)) {
+    throw invalid('SELECT DISTINCT cannot have both ORDER BY and IN on the partition key.');
+  }
   if (where.clustering.length > 0 || where.cells.some(({ columns }) => columns[0].kind === 'regular')) {
     throw invalid('SELECT DISTINCT can restrict only partition key and static columns.');
   }

@@ -55,15 +55,17 @@ describe('pages', () => {
   });
 
   it('end early when time runs out, among dead and filtered rows too, and lose nothing', async () => {
-    // While `isSlow`, half a second passes between any two looks at the wall clock.
+    // While `isSlow`, each look at a clock takes half a second by the wall clock, and 5 ms by the other.
     let skewMs = 0;
     let isSlow = false;
     const wallMs = (): number => {
       if (isSlow) skewMs += 500;
       return systemRuntime.wallMs() + skewMs;
     };
-    let ticks = 0;
-    const monotonicMs = (): number => systemRuntime.monotonicMs() + (isSlow ? (ticks += 3) : ticks);
+    const monotonicMs = (): number => {
+      if (isSlow) skewMs += 500;
+      return systemRuntime.monotonicMs() + skewMs / 100;
+    };
     const database = await openShop([EVENTS], { shards: 2, runtime: { ...systemRuntime, wallMs, monotonicMs } });
     const rows = range(ROWS_PER_PARTITION);
     await runAll(database, [
@@ -100,7 +102,9 @@ describe('a paging state', () => {
     const bytes = Buffer.from(pageState ?? '', 'base64url');
     for (const at of range(bytes.length)) {
       const damaged = Buffer.from(bytes.map((byte, index) => (index === at ? byte ^ (1 << (at % 8)) : byte)));
-      await expect(database.query(cql, [], { pageState: damaged.toString('base64url') })).rejects.toMatchObject(refused);
+      await expect(database.query(cql, [], { pageState: damaged.toString('base64url') })).rejects.toMatchObject(
+        refused,
+      );
     }
     await database.restart();
     expect((await database.query(cql, [], { pageState })).rows).toEqual([{ v: 1 }]);

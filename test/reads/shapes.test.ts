@@ -4,11 +4,26 @@ import { openShop, range } from './fixture.ts';
 
 describe('the literals that become markers', () => {
   it.each([
-    ["SELECT a + 1, m['x'] FROM t WHERE k = 1 AND c >= 'it''s' LIMIT 5", "SELECT a + 1, m['x'] FROM t WHERE k = ? AND c >= ? LIMIT ?"],
-    ['SELECT * FROM t WHERE k IN (1,-2) AND (a, b) > (0x01, 1h)', 'SELECT * FROM t WHERE k IN (?,?) AND (a, b) > (?, ?)'],
-    ['SELECT * FROM t WHERE token(k) > token(1) AND c = 2 -- 3', 'SELECT * FROM t WHERE token(k) > token(1) AND c = ? -- 3'],
-    ["INSERT INTO t (k, l, m) VALUES (1, [2], {3: 'x'}) USING TTL 4", "INSERT INTO t (k, l, m) VALUES (?, [2], {3: 'x'}) USING TTL ?"],
-    ['UPDATE t SET c = c + 1, m[2] = true WHERE k = 3 IF v != 4', 'UPDATE t SET c = c + ?, m[?] = ? WHERE k = ? IF v != ?'],
+    [
+      "SELECT a + 1, m['x'] FROM t WHERE k = 1 AND c >= 'it''s' LIMIT 5",
+      "SELECT a + 1, m['x'] FROM t WHERE k = ? AND c >= ? LIMIT ?",
+    ],
+    [
+      'SELECT * FROM t WHERE k IN (1,-2) AND (a, b) > (0x01, 1h)',
+      'SELECT * FROM t WHERE k IN (?,?) AND (a, b) > (?, ?)',
+    ],
+    [
+      'SELECT * FROM t WHERE token(k) > token(1) AND c = 2 -- 3',
+      'SELECT * FROM t WHERE token(k) > token(1) AND c = ? -- 3',
+    ],
+    [
+      "INSERT INTO t (k, l, m) VALUES (1, [2], {3: 'x'}) USING TTL 4",
+      "INSERT INTO t (k, l, m) VALUES (?, [2], {3: 'x'}) USING TTL ?",
+    ],
+    [
+      'UPDATE t SET c = c + 1, m[2] = 0.5 WHERE k = 3 IF v != 4',
+      'UPDATE t SET c = c + ?, m[?] = ? WHERE k = ? IF v != ?',
+    ],
     ['SELECT * FROM t WHERE k = 1 + 2', undefined],
     ['SELECT * FROM t WHERE k = (1) -2', undefined],
     ['SELECT * FROM t WHERE k = (int) 1', undefined],
@@ -32,7 +47,8 @@ describe('statements that share a shape', () => {
     const inDepot = (cql: string) => database.query(cql, [], { keyspace: 'depot' });
     const texts = ['a', "', 'b", '?', "') -- ", 'é'];
     for (const [k, text] of texts.entries()) await inShop(insert(k, `'${text.replaceAll("'", "''")}'`));
-    for (const [k, v] of texts.entries()) expect((await inShop(`SELECT v FROM t WHERE k = ${k}`)).rows).toEqual([{ v }]);
+    for (const [k, v] of texts.entries())
+      expect((await inShop(`SELECT v FROM t WHERE k = ${k}`)).rows).toEqual([{ v }]);
 
     await expect(inShop(insert(2 ** 31, "'a'"))).rejects.toThrow('In the value for k');
     await expect(inShop(insert("'1'", "'a'"))).rejects.toThrow('cannot be a value of k');

@@ -3,7 +3,7 @@ import { COUNT_ROWS } from '../../functions/aggregates.ts';
 import { NO_FIT, type ScalarFunction, typedArgument } from '../../functions/function.ts';
 import { resolveCast, resolveFunction, resolveNegation, resolveOperator } from '../../functions/resolve.ts';
 import { resolveType } from '../../schema/resolve-type.ts';
-import type { Call, Cast, Selector, Term as TermAst, TypeHint } from '../../syntax/ast.ts';
+import type { Call, Cast, Selector, Term as TermAst, TypeAst, TypeHint } from '../../syntax/ast.ts';
 import { printTerm, printType } from '../../syntax/print.ts';
 import { termArgument } from '../../terms/assignability.ts';
 import { compileTerm } from '../../terms/compile.ts';
@@ -158,7 +158,14 @@ function applied(
 function castSelectable(ast: Cast<Selector>, scope: SelectorScope): Selectable {
   const operand = selectableOf(ast.operand, scope);
   const cast = resolveCast(typeOrHint(operand.argument.type, printTerm(ast.operand)), NATIVE[ast.type]);
-  return cast === null ? operand : applied(cast, [operand], ([name]) => `cast(${name} as ${ast.type})`);
+  const nameOf = ([name]: string[]): string => `cast(${name} as ${ast.type})`;
+  if (cast !== null) return applied(cast, [operand], nameOf);
+  // Cassandra drops a needless cast from the name, but counts the direction of a column as part of its type.
+  if (ast.operand.kind !== 'column' || !scope.field(ast.operand.name).column.descending) return operand;
+  return typed(NATIVE[ast.type], () => {
+    const { name, type, evaluate } = operand.compile(null);
+    return { name: nameOf([name]), type, evaluate };
+  });
 }
 
 function hintSelectable(ast: TypeHint<Selector>, scope: SelectorScope): Selectable {
@@ -169,7 +176,25 @@ function hintSelectable(ast: TypeHint<Selector>, scope: SelectorScope): Selectab
   }
   return typed(type, () => {
     const { name, evaluate } = operand.compile(type);
-    const hint = ast.type.kind === 'udt' ? `${scope.keyspace.name}.${ast.type.name.name}` : printType(ast.type);
-    return { name: `(${hint})${name}`, type, evaluate };
+    return { name: `(${printType(qualified(ast.type, scope.keyspace.name))})${name}`, type, evaluate };
   });
+}
+
+/** With the keyspace in front of each user type. */
+function qualified(type: TypeAst, keyspace: string): TypeAst {
+  const nested = (inner: TypeAst): TypeAst => qualified(inner, keyspace);
+  switch (type.kind) {
+    case 'native':
+      return type;
+    case 'udt':
+      return { kind: 'udt', name: { keyspace, name: type.name.name } };
+    case 'frozen':
+      return { kind: 'frozen', inner: nested(type.inner) };
+    case 'map':
+      return { kind: 'map', key: nested(type.key), value: nested(type.value) };
+    case 'tuple':
+      return { kind: 'tuple', elements: type.elements.map(nested) };
+    default:
+      return { ...type, element: nested(type.element) };
+  }
 }

@@ -4,7 +4,7 @@ import { Lexer, type Token } from '../../../cql/syntax/lexer.ts';
 // Finds the literals that a bind marker can replace with no change of meaning: those that are a whole value of a column,
 // a LIMIT, a TTL or a timestamp. Any other literal helps to choose a function, or stands where no marker may.
 
-const FORMS = new Set<Token>(['string', 'integer', 'float', 'boolean', 'uuid', 'hex', 'duration']);
+const FORMS = new Set<Token>(['string', 'integer', 'float', 'uuid', 'hex', 'duration']);
 const STATEMENTS = new Set<Token>(['SELECT', 'INSERT', 'UPDATE', 'DELETE', 'BEGIN']);
 const OPERATORS = new Set<Token>(['+', '-', '*', '/', '%']);
 /** What comes before a value, or before a list or tuple of values. */
@@ -21,7 +21,7 @@ export class LiteralLexer extends Lexer {
     return this.end;
   }
 
-  /** Null unless the token is a literal. */
+  /** Null unless the token is a literal. Booleans are keywords, so each makes a shape of its own. */
   get form(): ConstantForm | null {
     return FORMS.has(this.token) ? (this.token as ConstantForm) : null;
   }

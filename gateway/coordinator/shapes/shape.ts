@@ -1,5 +1,5 @@
 import { CqlError } from '../../../cql/errors.ts';
-import { fingerprint, type Plan } from '../../../cql/plan/prepare.ts';
+import { type Plan, statementId } from '../../../cql/plan/prepare.ts';
 import { canReadConstant } from '../../../cql/terms/constants.ts';
 import { parseValue } from '../../../cql/types/text.ts';
 import { isNative } from '../../../cql/types/traits.ts';
@@ -85,7 +85,7 @@ class FilledShape implements RunnableStatement {
   }
 
   get id(): Uint8Array {
-    return fingerprint([this.schema.tenant, this.keyspace, this.cql]);
+    return statementId(this.schema.tenant, this.keyspace, this.cql);
   }
 
   isCurrent(): boolean {
