@@ -16,12 +16,6 @@ import { type Expression, type Selectable, termName, typeOrHint } from './expres
 import { compilePart, type PartSelector } from './parts.ts';
 import { columnExpression, type SelectorScope } from './scope.ts';
 
-/** Cassandra 5.0 names the result of each of these after the other. */
-const SWAPPED_NAMES = new Map([
-  ['to_json', 'tojson'],
-  ['tojson', 'to_json'],
-]);
-
 export function compileSelector(ast: Selector, scope: SelectorScope): Expression {
   return selectableOf(ast, scope).compile(null);
 }
@@ -128,7 +122,7 @@ function callSelectable(ast: Call<Selector>, scope: SelectorScope): Selectable {
   const parts = ast.arguments.map((argument) => selectableOf(argument, scope));
   const candidates = parts.map(({ argument }) => argument);
   const resolved = resolveFunction(ast.function, candidates, null, scope.table);
-  const nameOf = (names: string[]): string => `system.${SWAPPED_NAMES.get(name) ?? name}(${names.join(', ')})`;
+  const nameOf = (names: string[]): string => `system.${name}(${names.join(', ')})`;
   if (resolved.kind === 'scalar') return applied(resolved, parts, nameOf);
   if (parts.length === 0) return countRows(scope);
   return typed(resolved.returns, () => {

@@ -17,8 +17,8 @@ SELECT (int) 1, (text) 'it''s', [a, k], {a, k}, (a, "Big"), (map<int, int>) {k: 
 SELECT (list<int>) [1, 2], (vector<int, 2>) [a, k], ((point) {y: a}).y, (tuple<int, text>) (a, 'x') FROM t WHERE k = 1;
 > (list<int>)[1, 2] list<int> | (vector<int, 2>)[a, k] vector<int, 2> | (($ks.point){y: a}).y int | (tuple<int, text>)(a, 'x') tuple<int, text>
 > [1, 2] | [7, 1] | 7 | (7, 'x')
-SELECT to_json(m), toJson(a), collection_count(s), map_keys(m), blob_as_int(int_as_blob(a)) FROM t;
-> system.tojson(m) text | system.to_json(a) text | system.collection_count(s) int | system.map_keys(m) set<text> | system.blob_as_int(system.int_as_blob(a)) int
+SELECT to_json(m) AS m, toJson(a) AS a, collection_count(s), map_keys(m), blob_as_int(int_as_blob(a)) FROM t;
+> m text | a text | system.collection_count(s) int | system.map_keys(m) set<text> | system.blob_as_int(system.int_as_blob(a)) int
 > '{"a": 1, "b": 2}' | '7' | 3 | {'a', 'b'} | 7
 > 'null' | 'null' | null | null | null
 SELECT JSON * FROM t;
