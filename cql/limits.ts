@@ -16,6 +16,8 @@ export const LIMITS = {
   keyCombinations: 100_000,
   /** Digits of a varint or decimal, and of any result of arithmetic on them. */
   numberDigits: 10_000,
+  /** Twenty years. */
+  ttlSeconds: 630_720_000,
   /** A page that grows past this ends early, with a paging state. */
   pageBytes: 8 * MIB,
   /** A result that is not paged. */

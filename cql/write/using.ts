@@ -1,13 +1,12 @@
 import { type Int64, MIN_INT64, readInt32, readInt64 } from '../bytes/int64.ts';
 import { invalid } from '../errors.ts';
+import { LIMITS } from '../limits.ts';
 import type { Table } from '../schema/model.ts';
 import type { Using } from '../syntax/ast.ts';
 import { compileTerm } from '../terms/compile.ts';
 import type { Bindings, Term } from '../terms/term.ts';
 import type { Variables } from '../terms/variables.ts';
 import { NATIVE } from '../types/type.ts';
-
-const MAX_TTL_SECONDS = 20 * 365 * 24 * 60 * 60;
 
 export function planTimestamp({ timestamp }: Using, markers: Variables): Term | null {
   return timestamp && compileTerm(timestamp, { name: '[timestamp]', type: NATIVE.bigint }, markers);
@@ -35,8 +34,8 @@ export function bindTtl(term: Term | null, bindings: Bindings, table: Table): nu
   if (value === undefined) return table.options.default_time_to_live;
   if (value === null || value.length === 0) return 0;
   const seconds = readInt32(value, 0);
-  if (seconds < 0 || seconds > MAX_TTL_SECONDS) {
-    throw invalid(`A TTL of ${seconds} seconds is out of range. Use 0 (no expiry) to ${MAX_TTL_SECONDS} (20 years).`);
+  if (seconds < 0 || seconds > LIMITS.ttlSeconds) {
+    throw invalid(`A TTL of ${seconds} seconds is out of range. Use 0 (no expiry) to ${LIMITS.ttlSeconds} (20 years).`);
   }
   return seconds;
 }

@@ -23,6 +23,10 @@ describe('bound values', () => {
     await expect(client.execute(update, [0, 1, 1, [], 'a', 1, unset])).rejects.toMatchObject(INVALID);
     const condition = 'UPDATE app.t SET v = 1 WHERE k = 1 IF v = ?';
     await expect(client.execute(condition, [unset])).rejects.toMatchObject(INVALID);
+
+    const among = (list: string) => client.execute(condition.replace('v = ?', 'v IN ?'), [Buffer.from(list, 'hex')]);
+    expect((await among('000000020000000400000007ffffffff')).wasApplied()).toBe(true);
+    await expect(among('00000001000000040000')).rejects.toMatchObject(INVALID);
   });
 
   it('take the names that Cassandra gives them', async () => {

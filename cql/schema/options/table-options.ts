@@ -1,3 +1,4 @@
+import { LIMITS } from '../../limits.ts';
 import type { Properties } from '../../syntax/ast.ts';
 import { quoteString } from '../../types/name.ts';
 import type { TableOptions } from '../model.ts';
@@ -30,7 +31,6 @@ interface Option {
   readonly fractional?: boolean;
 }
 
-const MAX_TTL_SECONDS = 20 * 365 * 24 * 60 * 60;
 const MIN_FALSE_POSITIVES = 6.71e-5;
 const LEVELED_FALSE_POSITIVES = 0.1;
 
@@ -46,7 +46,7 @@ const OPTIONS: Record<string, Option> = {
   compression: settings(DEFAULT_COMPRESSION, compressionOf),
   memtable: choice(['default', 'skiplist', 'trie'], (text) => text),
   crc_check_chance: chance(1, (value) => value >= 0, 'at least 0'),
-  default_time_to_live: integer(0, 0, MAX_TTL_SECONDS),
+  default_time_to_live: integer(0, 0, LIMITS.ttlSeconds),
   // Cassandra accepts these, and keeps none.
   extensions: { initial: {}, read: () => ({}) },
   gc_grace_seconds: integer(864_000, 0),

@@ -3,10 +3,11 @@ import { invalid } from '../../errors.ts';
 import type { Comparison, Condition, InValues, Term as TermAst } from '../../syntax/ast.ts';
 import type { Receiver } from '../../terms/term.ts';
 import { valueComparatorOf } from '../../types/compare.ts';
-import { splitElements, splitEntries } from '../../types/composite.ts';
+import { packElements, splitElements, splitEntries } from '../../types/composite.ts';
 import { typeName } from '../../types/name.ts';
 import { containsDuration, isCollection, listOf } from '../../types/traits.ts';
 import type { CqlType, Value } from '../../types/type.ts';
+import { type Validator, validatorOf } from '../../types/validate.ts';
 import { keyReceiver, valueReceiver } from '../column-parts.ts';
 import { type OperandSlots, type Operands, required } from '../operands.ts';
 
@@ -46,7 +47,11 @@ function planEquality(wanted: boolean, value: TermAst, subject: Receiver, slots:
 function planIn(values: InValues, subject: Receiver, slots: OperandSlots): Test {
   const equal = equalityOf(subject.type);
   if (values.kind === 'marker') {
-    const receiver = { name: `in(${subject.name})`, type: listOf(subject.type) };
+    const receiver = {
+      name: `in(${subject.name})`,
+      type: listOf(subject.type),
+      validate: inListValidator(subject.type),
+    };
     const slot = slots.compile(values, receiver, required(`The IN list for ${subject.name}`));
     return (stored, operands) => splitElements(operands[slot] as Uint8Array).some((value) => equal(stored, value));
   }
@@ -56,6 +61,18 @@ function planIn(values: InValues, subject: Receiver, slots: OperandSlots): Test 
       const value = operands[slot];
       return value !== undefined && equal(stored, value);
     });
+}
+
+/** Unlike any other list, this one may hold null, which matches a missing value. */
+function inListValidator(type: CqlType): Validator {
+  const validate = validatorOf(type);
+  return (list) => {
+    let end = 4;
+    let count = 0;
+    for (; end + 4 <= list.length; count++) end += 4 + Math.max(0, readInt32(list, end));
+    if (end !== list.length || count !== readInt32(list, 0)) throw invalid('The bytes of the IN list are not a list.');
+    return packElements((splitElements(list) as Value[]).map((value) => value && validate(value)));
+  };
 }
 
 function planOrder(operator: keyof typeof ACCEPTS, value: TermAst, subject: Receiver, slots: OperandSlots): Test {
