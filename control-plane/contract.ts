@@ -1,5 +1,5 @@
 import type { JWK } from 'jose';
-import type { PlacedKeyspace } from '../compute/contract.ts';
+import type { KeyspaceSettings, PlacedKeyspace } from '../compute/contract.ts';
 import type { Keyspace } from '../cql/schema/model.ts';
 
 /** What every token must say. Nothing in a token chooses how it is checked. */
@@ -57,6 +57,8 @@ export interface ControlPlane {
 
   /** Creates a keyspace, or replaces `current`. Fails with StaleCall unless `current` is the newest of that name. */
   putKeyspace(tenant: string, current: PlacedKeyspace | undefined, schema: Keyspace): Promise<PlacedKeyspace>;
+  /** Fails with StaleCall unless `current` is the newest. */
+  changeSettings(current: PlacedKeyspace, settings: KeyspaceSettings): Promise<PlacedKeyspace>;
   /** Fails with StaleCall unless `current` is the newest. */
   dropKeyspace(current: PlacedKeyspace): Promise<void>;
 

@@ -1,5 +1,12 @@
 import type { JWK } from 'jose';
-import { type NodeCatalog, type PlacedKeyspace, type ShardPlace, StaleCall } from '../compute/contract.ts';
+import {
+  DEFAULT_SETTINGS,
+  type KeyspaceSettings,
+  type NodeCatalog,
+  type PlacedKeyspace,
+  type ShardPlace,
+  StaleCall,
+} from '../compute/contract.ts';
 import { CqlError } from '../cql/errors.ts';
 import type { Keyspace } from '../cql/schema/model.ts';
 import type { Runtime } from '../storage/runtime/runtime.ts';
@@ -13,11 +20,14 @@ import {
   refuseOccupiedStore,
 } from './catalog/development.ts';
 import { Directory } from './catalog/directory.ts';
-import { changedRows, droppedRows, evenShards } from './catalog/keyspace-rows.ts';
+import { changedRows, createdRows, droppedRows, evenShards } from './catalog/keyspace-rows.ts';
 import { Membership } from './catalog/membership.ts';
 import { CATALOG_TABLES, type CatalogJournal, type CatalogRows } from './catalog/rows.ts';
 import { Tokens, tokenRow } from './catalog/tokens.ts';
 import type { ControlPlane, IssuedToken, TenantCatalog, TokenRecord, UsageReport } from './contract.ts';
+import { Horizons } from './history/horizons.ts';
+import { earliestMs, keyspaceRowOf } from './history/retention.ts';
+import { shedHistory } from './history/shed.ts';
 import { createIndex, type IndexDatabase } from './index/database.ts';
 import { IndexedJournal } from './index/indexed-journal.ts';
 import { Meter, USAGE_TABLES } from './usage/meter.ts';
@@ -36,6 +46,7 @@ export interface ControlPlaneOptions {
 
 /** The control plane of a development store, in the same process as its one node. */
 export class LocalControlPlane implements ControlPlane, NodeCatalog {
+  readonly horizons: Horizons;
   private readonly directory: Directory;
   private readonly tokens: Tokens;
   private readonly membership: Membership;
@@ -51,6 +62,11 @@ export class LocalControlPlane implements ControlPlane, NodeCatalog {
     catalog.onEntry((rows) => this.directory.apply(rows));
     this.tokens = new Tokens(index);
     this.membership = new Membership(options.nodeId, catalog, index, options.storage.sealer);
+    this.horizons = new Horizons(
+      index,
+      (decide) => this.commit(decide),
+      () => false,
+    );
     this.meter = new Meter(usageJournal, index, options.runtime, options.onError);
   }
 
@@ -62,7 +78,7 @@ export class LocalControlPlane implements ControlPlane, NodeCatalog {
     try {
       const place = { objects: storage.objects, runtime, index };
       const [catalog, usage] = await Promise.all([
-        IndexedJournal.open(place, 'catalog', CATALOG_TABLES),
+        IndexedJournal.open(place, 'catalog', CATALOG_TABLES, shedHistory),
         IndexedJournal.open(place, 'usage', USAGE_TABLES),
       ]);
       await ensureDevelopmentStore(catalog, index, runtime);
@@ -122,20 +138,26 @@ export class LocalControlPlane implements ControlPlane, NodeCatalog {
   }
 
   async putKeyspace(tenant: string, current: PlacedKeyspace | undefined, schema: Keyspace): Promise<PlacedKeyspace> {
+    if (current !== undefined) return this.replace(current, { ...current, schema });
     const newId = (): string => uniqueId(this.options.runtime);
-    const id = current?.id ?? newId();
-    const next = { tenant, id, schema, shards: current?.shards ?? evenShards(this.options.shards, newId) };
+    const next = { ...DEFAULT_SETTINGS, tenant, id: newId(), schema, shards: evenShards(this.options.shards, newId) };
     await this.commit((nowMs) => {
-      this.requireNewest(tenant, schema.name, current);
-      return changedRows(current, next, nowMs);
+      this.requireNewest(tenant, schema.name, undefined);
+      return createdRows(next, nowMs);
     });
-    return this.keyspaceById(id) ?? next;
+    return this.keyspaceById(next.id) ?? next;
+  }
+
+  changeSettings(current: PlacedKeyspace, settings: KeyspaceSettings): Promise<PlacedKeyspace> {
+    // With a new version, no call that was planned earlier can bring the old settings back to a shard.
+    const schema = { ...current.schema, version: current.schema.version + 1 };
+    return this.replace(current, { ...current, ...settings, schema });
   }
 
   dropKeyspace(current: PlacedKeyspace): Promise<void> {
     return this.commit((nowMs) => {
       this.requireNewest(current.tenant, current.schema.name, current);
-      return droppedRows(current, nowMs);
+      return droppedRows(keyspaceRowOf(this.index, current.id), nowMs);
     });
   }
 
@@ -175,11 +197,22 @@ export class LocalControlPlane implements ControlPlane, NodeCatalog {
     this.meter.setStoredBytes(keyspace, shard, storedBytes);
   }
 
+  private async replace(current: PlacedKeyspace, next: PlacedKeyspace): Promise<PlacedKeyspace> {
+    await this.commit((nowMs) => {
+      this.requireNewest(current.tenant, current.schema.name, current);
+      const row = keyspaceRowOf(this.index, current.id);
+      const keepsRetention = next.retentionSeconds === current.retentionSeconds;
+      const keptFromMs = keepsRetention ? row.keptFromMs : earliestMs(this.index, row, nowMs);
+      return changedRows({ ...row, keptFromMs }, current, next, nowMs);
+    });
+    return this.keyspaceById(next.id) ?? next;
+  }
+
   private requireNewest(tenant: string, name: string, current: PlacedKeyspace | undefined): void {
     if (this.tenant(tenant)?.keyspace(name) !== current) throw new StaleCall(`Keyspace ${name} has changed`);
   }
 
-  private commit(decide: (nowMs: number) => CatalogRows): Promise<void> {
+  private commit(decide: (nowMs: number) => CatalogRows | null): Promise<void> {
     return this.forClients(
       this.catalog.commit((nowMs) => {
         this.membership.refuseIfSuperseded();

@@ -9,8 +9,18 @@ export interface ShardPlace {
   readonly lastToken: Int64;
 }
 
+export type StorageTier = 'standard' | 'cold';
+
+export interface KeyspaceSettings {
+  /** How far back a branch can reach. */
+  readonly retentionSeconds: number;
+  readonly storageTier: StorageTier;
+}
+
+export const DEFAULT_SETTINGS: KeyspaceSettings = { retentionSeconds: 7 * 86_400, storageTier: 'standard' };
+
 /** A keyspace as the catalog had it at one moment. A call carries the one that it was planned with. */
-export interface PlacedKeyspace {
+export interface PlacedKeyspace extends KeyspaceSettings {
   readonly tenant: string;
   /** Never reused, so a keyspace that is dropped and made again is another one. */
   readonly id: string;

@@ -1,4 +1,4 @@
-import { and, eq, isNull, sql } from 'drizzle-orm';
+import { and, eq, isNotNull, isNull, sql } from 'drizzle-orm';
 import type { PlacedKeyspace } from '../../compute/contract.ts';
 import type { TenantCatalog } from '../contract.ts';
 import type { IndexDatabase } from '../index/database.ts';
@@ -61,7 +61,7 @@ export class Directory {
     const objectsOf = index
       .select()
       .from(schemaObjects)
-      .where(and(eq(schemaObjects.keyspaceId, keyspaceId), isNull(schemaObjects.droppedAtMs)))
+      .where(and(eq(schemaObjects.keyspaceId, keyspaceId), isNotNull(schemaObjects.definition)))
       .prepare();
     const shardsOf = index.select().from(shards).where(eq(shards.keyspaceId, keyspaceId)).prepare();
     const live = index

@@ -2,10 +2,12 @@ import type { PlacedKeyspace, ShardPlace } from '../../compute/contract.ts';
 import { compareInt64, int64FromBigInt } from '../../cql/bytes/int64.ts';
 import type { Keyspace, Table } from '../../cql/schema/model.ts';
 import type { UserType } from '../../cql/types/type.ts';
-import type { keyspaces, schemaObjects } from '../index/tables.ts';
+import type { keyspaces, SchemaObject, schemaObjects } from '../index/tables.ts';
 import type { CatalogRows } from './rows.ts';
 
-type KeyspaceRow = typeof keyspaces.$inferSelect;
+export type KeyspaceRow = typeof keyspaces.$inferSelect;
+type Description = Omit<KeyspaceRow, `${string}Ms`>;
+type SchemaObjects = Map<string, SchemaObject>;
 type ObjectRow = typeof schemaObjects.$inferSelect;
 
 /** Shards of equal width that cover the ring. */
@@ -18,26 +20,46 @@ export function evenShards(count: number, newId: () => string): ShardPlace[] {
   }));
 }
 
-/** The rows that turn `before` into `after`. A schema change shares what it does not touch, so identity tells. */
-export function changedRows(before: PlacedKeyspace | undefined, after: PlacedKeyspace, timeMs: number): CatalogRows {
+export function createdRows(keyspace: PlacedKeyspace, nowMs: number): CatalogRows {
+  const times = { createdAtMs: nowMs, keptFromMs: nowMs, changedAtMs: nowMs, droppedAtMs: null };
   return {
-    keyspaces: [keyspaceRow(after, timeMs)],
-    schemaObjects: objectRows(after.id, objectsOf(before?.schema), objectsOf(after.schema), timeMs),
-    shards: before === undefined ? after.shards.map((shard) => ({ ...shard, keyspaceId: after.id })) : undefined,
+    keyspaces: [{ ...described(keyspace), ...times }],
+    schemaObjects: objectRows(keyspace.id, new Map(), objectsOf(keyspace.schema)),
+    shards: shardRows(keyspace),
   };
 }
 
-export function droppedRows(keyspace: PlacedKeyspace, timeMs: number): CatalogRows {
+/** The rows that turn `before` into `after`, and the way back. */
+export function changedRows(
+  row: KeyspaceRow,
+  before: PlacedKeyspace,
+  after: PlacedKeyspace,
+  nowMs: number,
+): CatalogRows {
+  const changedAtMs = Math.max(row.changedAtMs, nowMs);
+  const formerObjects = objectsOf(before.schema);
+  const schemaObjects = objectRows(row.id, formerObjects, objectsOf(after.schema));
+  const { tables: _, ...outline } = row.outline;
+  const objects = schemaObjects.map(({ key }): [string, SchemaObject | null] => [key, formerObjects.get(key) ?? null]);
   return {
-    keyspaces: [{ ...keyspaceRow(keyspace, timeMs), droppedAtMs: timeMs }],
-    schemaObjects: objectRows(keyspace.id, objectsOf(keyspace.schema), new Map(), timeMs),
+    keyspaces: [{ ...row, ...described(after), changedAtMs }],
+    schemaObjects,
+    pastSchemas: [{ keyspaceId: row.id, version: outline.version, untilMs: changedAtMs, outline, objects }],
   };
+}
+
+export function droppedRows(row: KeyspaceRow, nowMs: number): CatalogRows {
+  return { keyspaces: [{ ...row, droppedAtMs: Math.max(row.changedAtMs, nowMs) }] };
+}
+
+export function shardRows({ id, shards }: Pick<PlacedKeyspace, 'id' | 'shards'>): CatalogRows['shards'] {
+  return shards.map((shard) => ({ ...shard, keyspaceId: id, collectedAtMs: null }));
 }
 
 /** `before` with rows applied. What did not change stays the same object, and keeps whatever was derived from it. */
 export function assemble(
   before: PlacedKeyspace | undefined,
-  { id, tenant, outline }: KeyspaceRow,
+  { id, tenant, outline, retentionSeconds, storageTier }: KeyspaceRow,
   rows: Pick<CatalogRows, 'schemaObjects' | 'shards'>,
 ): PlacedKeyspace {
   const objects = objectsOf(before?.schema);
@@ -49,26 +71,19 @@ export function assemble(
     (rows.shards ?? [])
       .map(({ id, firstToken, lastToken }) => ({ id, firstToken, lastToken }))
       .sort((a, b) => compareInt64(a.firstToken, b.firstToken));
-  return { tenant, id, schema: { ...outline, tables, types }, shards };
+  return { tenant, id, schema: { ...outline, tables, types }, shards, retentionSeconds, storageTier };
 }
 
-function keyspaceRow({ id, tenant, schema }: PlacedKeyspace, changedAtMs: number): KeyspaceRow {
+function described({ id, tenant, schema, retentionSeconds, storageTier }: PlacedKeyspace): Description {
   const outline = { ...schema, tables: schema.tables.map(tableKey), types: schema.types.map(typeKey) };
-  return { id, tenant, outline, changedAtMs, droppedAtMs: null };
+  return { id, tenant, outline, retentionSeconds, storageTier };
 }
 
-type SchemaObjects = Map<string, Table | UserType>;
-
-function objectRows(keyspaceId: string, before: SchemaObjects, after: SchemaObjects, timeMs: number): ObjectRow[] {
-  const rows: ObjectRow[] = [];
-  for (const [key, definition] of after) {
-    if (before.get(key) !== definition)
-      rows.push({ keyspaceId, key, name: definition.name, definition, droppedAtMs: null });
-  }
-  for (const [key, { name }] of before) {
-    if (!after.has(key)) rows.push({ keyspaceId, key, name, definition: null, droppedAtMs: timeMs });
-  }
-  return rows;
+/** A schema change shares what it does not touch, so identity tells what it changed. */
+function objectRows(keyspaceId: string, before: SchemaObjects, after: SchemaObjects): ObjectRow[] {
+  return [...new Set([...before.keys(), ...after.keys()])]
+    .filter((key) => before.get(key) !== after.get(key))
+    .map((key) => ({ keyspaceId, key, definition: after.get(key) ?? null }));
 }
 
 function objectsOf(schema: Keyspace | undefined): SchemaObjects {

@@ -11,7 +11,7 @@ const FORMAT = 1;
 
 type TableSet = Record<string, SQLiteTable>;
 
-/** Whole rows, by table. Each replaces the row with its key; none is ever deleted. */
+/** Whole rows, by table. Each replaces the row with its key. */
 export type Rows<Tables extends TableSet> = {
   readonly [Name in keyof Tables]?: readonly Tables[Name]['$inferSelect'][];
 };
@@ -45,11 +45,15 @@ export class IndexedJournal<Tables extends TableSet> {
     private readonly listeners: Listener<Tables>[],
   ) {}
 
-  /** Fills the tables, which are empty, from the newest snapshot and the entries after it. */
+  /**
+   * Fills the tables, which are empty, from the newest snapshot and the entries after it. Before each snapshot, `shed`
+   * deletes the rows that nothing can ask for any more.
+   */
   static async open<Tables extends TableSet>(
     { objects, runtime, index }: JournalPlace,
     name: string,
     tables: Tables,
+    shed?: (index: IndexDatabase) => void,
   ): Promise<IndexedJournal<Tables>> {
     const listeners: Listener<Tables>[] = [];
     const upserts = Object.entries(tables).map(([name, table]) => [name, prepareUpsert(index, table)] as const);
@@ -64,6 +68,7 @@ export class IndexedJournal<Tables extends TableSet> {
       },
       restore: (snapshot) => put(snapshot),
       snapshot() {
+        shed?.(index);
         const rows = Object.entries(tables).map(([name, table]) => [name, index.select().from(table).all()]);
         return { format: FORMAT, rows: Object.fromEntries(rows) };
       },

@@ -80,8 +80,8 @@ describe('a schema change', () => {
     const entries: unknown[] = [];
     await rawCatalog(site, entries);
     expect(entries.slice(-2)).toMatchObject([
-      { requestId: expect.any(String), rows: { schemaObjects: [{ name: 'gone', droppedAtMs: null }] } },
-      { rows: { schemaObjects: [{ name: 'gone', droppedAtMs: site.runtime.wallMs() }] } },
+      { requestId: expect.any(String), rows: { schemaObjects: [{ definition: { name: 'gone' } }] } },
+      { rows: { schemaObjects: [{ definition: null }], pastSchemas: [{ untilMs: site.runtime.wallMs() }] } },
     ]);
   });
 

@@ -1,7 +1,26 @@
+CREATE TABLE `branches` (
+	`id` text PRIMARY KEY NOT NULL,
+	`tenant` text NOT NULL,
+	`sourceId` text NOT NULL,
+	`sourceName` text NOT NULL,
+	`atMs` integer NOT NULL,
+	`heldHorizonMs` integer NOT NULL,
+	`state` text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `horizons` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`asOfMs` integer NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE `keyspaces` (
 	`id` text PRIMARY KEY NOT NULL,
 	`tenant` text NOT NULL,
 	`outline` text NOT NULL,
+	`retentionSeconds` integer NOT NULL,
+	`storageTier` text NOT NULL,
+	`createdAtMs` integer NOT NULL,
+	`keptFromMs` integer NOT NULL,
 	`changedAtMs` integer NOT NULL,
 	`droppedAtMs` integer
 );
@@ -18,12 +37,19 @@ CREATE TABLE `nodes` (
 	`startedAtMs` integer NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE `pastSchemas` (
+	`keyspaceId` text NOT NULL,
+	`version` integer NOT NULL,
+	`untilMs` integer NOT NULL,
+	`outline` text NOT NULL,
+	`objects` text NOT NULL,
+	PRIMARY KEY(`keyspaceId`, `version`)
+);
+--> statement-breakpoint
 CREATE TABLE `schemaObjects` (
 	`keyspaceId` text NOT NULL,
 	`key` text NOT NULL,
-	`name` text NOT NULL,
 	`definition` text,
-	`droppedAtMs` integer,
 	PRIMARY KEY(`keyspaceId`, `key`)
 );
 --> statement-breakpoint
@@ -36,7 +62,8 @@ CREATE TABLE `shards` (
 	`id` text PRIMARY KEY NOT NULL,
 	`keyspaceId` text NOT NULL,
 	`firstToken` text NOT NULL,
-	`lastToken` text NOT NULL
+	`lastToken` text NOT NULL,
+	`collectedAtMs` integer
 );
 --> statement-breakpoint
 CREATE INDEX `shardsByKeyspace` ON `shards` (`keyspaceId`);--> statement-breakpoint
