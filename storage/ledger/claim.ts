@@ -1,3 +1,4 @@
+import { isRetired } from '../collection/retired.ts';
 import type { Log, LogLoss } from '../log/log.ts';
 import { LogStream } from '../log/log-stream.ts';
 import type { LogRecord } from '../log/slot-format.ts';
@@ -101,7 +102,7 @@ async function takeOver<SSTable extends SSTableName>(
   const seal = await storage.sealer.seal(owner.log);
   const tail = new Tail(shardId, manifest);
   const added = await recover({
-    tail: tail.read(storage.logs, owner, seal.endSlot),
+    tail: tail.read(storage.logs, owner, (await isRetired(storage.objects, owner.log)) ? 0 : seal.endSlot),
     sstables: manifest.sstables,
     newSSTableKey: () => names.next(),
   });

@@ -4,7 +4,7 @@ import { readAhead } from '../store/read-ahead.ts';
 import { type LogSettings, type LogStore, logPrefix, type SlotWriter, type StoredSlot } from './log-store.ts';
 
 /** Part of the format: when a slot is written, all those this far below it or further are durable. */
-const MAX_SLOTS_IN_FLIGHT = 8;
+export const MAX_SLOTS_IN_FLIGHT = 8;
 /** Enough to hold the slots that may have been in flight, and the seals of many rivals above them. */
 const LISTED_SLOTS = 64;
 /** How far ahead of a busy owner a seal is put, for it to run into. */

@@ -12,7 +12,7 @@ const OPEN_FILES = 256;
 const BLOCKING_READ_BYTES = 128 * 1024;
 const REMEMBERED_DIRECTORIES = 4096;
 /** Where an object is written before it gets its name. A crash may leave files there, which nothing reads. */
-const STAGING = 'staging';
+export const STAGING = 'staging';
 
 /** Objects as files under a folder of a local file system, which several processes may share. */
 export class FolderStore implements ObjectStore {
