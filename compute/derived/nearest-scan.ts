@@ -1,4 +1,3 @@
-import { viewOf } from '../../cql/bytes/byte-writer.ts';
 import { compareInt64 } from '../../cql/bytes/int64.ts';
 import { similarityOf } from '../../cql/restrictions/vectors.ts';
 import {
@@ -17,7 +16,7 @@ import type { RowReader } from '../../storage/rows/row-reader.ts';
 import type { Runtime } from '../../storage/runtime/runtime.ts';
 import { type MergedPartition, Merger, type Visitor } from '../../storage/scan/merger.ts';
 import { readAhead } from '../../storage/store/read-ahead.ts';
-import { dot, readVector, type Similarity, squaredDistance } from '../vectors/geometry.ts';
+import type { Similarity } from '../vectors/geometry.ts';
 import {
   compareAddresses,
   comparePartitionKeys,
@@ -25,6 +24,7 @@ import {
   type RowAddress,
   visitAddresses,
 } from './candidates.ts';
+import { Horizons, type Score, scoreAgainst } from './horizons.ts';
 import { hasVectors, seekVector, vectorAttachment } from './vector-attachment.ts';
 
 /** Shows the rows that may be nearest: a shortlist from each SSTable's index, and the best of the rows that none holds. */
@@ -36,7 +36,6 @@ export async function scanNearest(
   readTable: ReadPartitions,
   visitor: RowVisitor,
 ): Promise<void> {
-  lookup.exhausted = true;
   if (!('from' in partitions)) return readTable(partitions, visitor);
   const { index, vector, count } = lookup;
   const column = table.columns.find(({ id }) => id === index.columnId) as Column;
@@ -44,41 +43,37 @@ export async function scanNearest(
   const plainRuns = runs.filter((run) => !hasVectors(run, index.id));
   const sstables = runs.flatMap((run) => (plainRuns.includes(run) ? [] : run.sstables));
 
-  const exact = new ExactSearch(column, similarityOf(index) as Similarity, vector, count);
+  const score = scoreAgainst(vector, similarityOf(index) as Similarity);
+  const horizons = new Horizons(column, score);
+  const exact = new ExactSearch(column, score, count);
   const merger = new Merger(tree.cursors(table.id, plainRuns), runtime);
   await merger.read({ partitions, reversed: false, nowSeconds }, false, null, exact);
   const addresses = exact.finish();
-  if (exact.seen > count) lookup.exhausted = false;
-  for await (const attachment of readAhead(0, sstables.length, async (at) =>
-    vectorAttachment(sstables[at], index.id),
-  )) {
-    const ordinals = attachment.index.search(vector, count);
-    if (ordinals.length < attachment.index.size) lookup.exhausted = false;
-    for (const ordinal of ordinals) addresses.push(attachment.address(ordinal));
+  if (exact.seen > count) horizons.add(addresses, Infinity);
+  const open = async (at: number) => [sstables[at], await vectorAttachment(sstables[at], index.id)] as const;
+  for await (const [sstable, attachment] of readAhead(0, sstables.length, open)) {
+    const shortlist = Array.from(attachment.index.search(vector, count), (ordinal) => attachment.address(ordinal));
+    if (shortlist.length < attachment.index.size) horizons.add(shortlist, sstable.reference.summary.newestTimestamp);
+    for (const address of shortlist) addresses.push(address);
   }
   const within = addresses
     .filter((each) => comparePartitionKeys(each, partitions.from) >= 0 && compareInt64(each, partitions.through) <= 0)
     .map((each) => (column.kind === 'static' ? { ...each, row: null } : each));
-  await visitAddresses(within.sort(compareAddresses), readTable, visitor);
+  await visitAddresses(within.sort(compareAddresses), readTable, horizons.watch(visitor));
+  lookup.horizons = horizons.vectors();
 }
 
 class ExactSearch implements Visitor {
   seen = 0;
   private readonly best: { readonly score: number; readonly address: RowAddress }[] = [];
   private worstKept = -Infinity;
-  private readonly query: Float32Array;
-  private readonly candidate: Float32Array;
   private partition!: MergedPartition;
 
   constructor(
     private readonly column: Column,
-    private readonly similarity: Similarity,
-    vector: Uint8Array,
+    private readonly score: Score,
     private readonly count: number,
-  ) {
-    this.query = readVector(viewOf(vector), 0, similarity, new Float32Array(vector.length / 4));
-    this.candidate = new Float32Array(this.query.length);
-  }
+  ) {}
 
   beginPartition(partition: MergedPartition): readonly Slice[] {
     this.partition = partition;
@@ -88,9 +83,7 @@ class ExactSearch implements Visitor {
 
   row(row: RowReader): Step {
     if (!seekVector(row, this.column)) return CONTINUE;
-    const { query, similarity } = this;
-    const candidate = readVector(row.view, row.valueStart, similarity, this.candidate);
-    const score = similarity === 'euclidean' ? -squaredDistance(query, candidate) : dot(query, candidate);
+    const score = this.score(row.view, row.valueStart);
     this.seen++;
     if (score < this.worstKept) return CONTINUE;
     const address = { ...copyPartitionKey(this.partition), row: copyKey(row) };

@@ -124,8 +124,11 @@ export interface NearestLookup {
   readonly index: Index;
   readonly vector: Uint8Array;
   readonly count: number;
-  /** Set by the source: it offered every row that has a vector. */
-  exhausted: boolean;
+  /**
+   * Set by the source, one for each part of it that left rows out: those rows are no nearer than this vector. Null if
+   * that is not known. Empty if it offered every row.
+   */
+  horizons: readonly (Uint8Array | null)[];
 }
 
 export interface RowSource {

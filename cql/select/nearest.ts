@@ -20,6 +20,8 @@ import type { Ranking } from './ordering.ts';
 export interface Nearest extends Ranking {
   readonly index: Index;
   vector(bindings: Bindings): Uint8Array;
+  /** The rank of a row that holds `stored`. */
+  rank(stored: Uint8Array, wanted: Uint8Array): Uint8Array;
 }
 
 /** The greatest LIMIT of a vector search, as in Cassandra. */
@@ -51,8 +53,14 @@ export function planNearest(
   const similarity = SIMILARITIES[similarityOf(index) as keyof typeof SIMILARITIES];
   const field = fieldOf(table, column);
   const scores = keyCodecOf(NATIVE.float);
+  const rank = (stored: Uint8Array, wanted: Uint8Array): Uint8Array => {
+    scratch.length = 0;
+    scores.encode(encodeFloat(similarity(stored, wanted)), scratch);
+    return scratch.copy();
+  };
   return {
     index,
+    rank,
     descending: true,
     vector: (bindings) => {
       const vector = required(term.evaluate(bindings), name);
@@ -63,10 +71,7 @@ export function planNearest(
     rankOf: (evaluation) => {
       if (!evaluation.locate(field) || evaluation.start === evaluation.end) return null;
       const stored = evaluation.bytes.subarray(evaluation.start, evaluation.end);
-      const score = encodeFloat(similarity(stored, term.evaluate(evaluation.bindings) as Uint8Array));
-      scratch.length = 0;
-      scores.encode(score, scratch);
-      return scratch.copy();
+      return rank(stored, term.evaluate(evaluation.bindings) as Uint8Array);
     },
   };
 }

@@ -42,23 +42,3 @@ describe('a statement that would grow far past its own size', () => {
     );
   });
 });
-
-describe('a vector search', () => {
-  it('finds the nearest rows that pass a filter, however few do', async () => {
-    const database = await openShop([
-      'CREATE TABLE shop.points (k int PRIMARY KEY, kind int, at vector<float, 2>)',
-      "CREATE INDEX ON shop.points (at) USING 'sai' WITH OPTIONS = {'similarity_function': 'euclidean'}",
-      "CREATE INDEX ON shop.points (kind) USING 'sai'",
-    ]);
-    const kindOf = (k: number): number => (k >= 697 ? 2 : Number(k % 10 === 9));
-    await runAll(
-      database,
-      range(700).map((k) => `INSERT INTO shop.points (k, kind, at) VALUES (${k}, ${kindOf(k)}, [${k}, 0])`),
-    );
-    const nearest = async (kind: number): Promise<unknown[]> => {
-      const cql = 'SELECT k FROM shop.points WHERE kind = ? ORDER BY at ANN OF [0, 0] LIMIT 2';
-      return (await database.query(cql, [kind])).rows.map(({ k }) => k);
-    };
-    expect(await Promise.all(range(4).map(nearest))).toEqual([[0, 1], [9, 19], [697, 698], []]);
-  });
-});

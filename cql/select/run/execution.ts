@@ -181,7 +181,7 @@ export class Execution implements RowVisitor {
   private emitRanked(leaders: Leaders, rank: Uint8Array | null, group: Group | null): Step {
     if (rank === null) return CONTINUE;
     // A partition is read in the order of its clustering ranks, so its later rows would lose too.
-    if (!leaders.offer(rank)) return this.plan.nearest === null ? NEXT_PARTITION : CONTINUE;
+    if (!leaders.admits(rank)) return this.plan.nearest === null ? NEXT_PARTITION : CONTINUE;
     this.write(group, leaders.draft);
     leaders.add(rank);
     return ++this.rowsInPartition >= this.partitionLimit ? NEXT_PARTITION : CONTINUE;

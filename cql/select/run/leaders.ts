@@ -7,8 +7,6 @@ import { compareRanks, type RankedRow } from './progress.ts';
 export class Leaders {
   /** Where the row that is being added is written. */
   readonly draft = new ByteWriter();
-  /** How many rows were offered. */
-  offered = 0;
   private rows: RankedRow[];
   private sizeBytes = 0;
   /** Once `limit` rows are known, the rank of the last of them. */
@@ -24,8 +22,7 @@ export class Leaders {
   }
 
   /** Whether a row of this rank may be among the first. */
-  offer(rank: Uint8Array): boolean {
-    this.offered++;
+  admits(rank: Uint8Array): boolean {
     return this.cutoff === null || compareRanks(this.ranking, rank, this.cutoff) < 0;
   }
 
