@@ -24,6 +24,8 @@ export interface Compute extends ShardReads, ShardWrites {
   keyspaceDropped(keyspace: PlacedKeyspace): Promise<void>;
   flush(keyspace: PlacedKeyspace): Promise<void>;
   compact(keyspace: PlacedKeyspace): Promise<void>;
+  /** Resolves once the keyspace's SSTables are in the tier that the catalog now gives. */
+  tierChanged(keyspace: PlacedKeyspace): Promise<void>;
   status(shard: ShardPlace): ShardStatus;
   /** Wakes the shard. */
   tableSizes(keyspace: PlacedKeyspace, shard: ShardPlace): Promise<readonly TableSize[]>;

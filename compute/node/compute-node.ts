@@ -85,6 +85,10 @@ export class ComputeNode implements Compute, Shards {
     return this.onEachShard(keyspace, ({ engine }) => engine.maintenance.compact((_, runs) => runs));
   }
 
+  tierChanged(keyspace: PlacedKeyspace): Promise<void> {
+    return this.onEachShard(keyspace, ({ engine }) => engine.maintenance.moveToTier());
+  }
+
   status(place: ShardPlace): ShardStatus {
     return this.pool.find(place) === undefined
       ? { node: null, state: 'sleeping' }

@@ -10,6 +10,7 @@ export interface DevSettings
   readonly data: string;
   readonly store?: string;
   readonly shards: number;
+  readonly diskCacheMib: number;
   readonly datacenter: string;
 }
 

@@ -8,6 +8,7 @@ import type { DevSettings } from './dev.ts';
 
 const MAX_PORT = 65_535;
 const MAX_SHARDS = 256;
+const MAX_DISK_CACHE_MIB = 262_144;
 
 const program = new Command('ebbdb').description(manifest.description).version(manifest.version);
 
@@ -24,6 +25,11 @@ program
   .addOption(portSetting('--cql-port <port>', 'CQL with no password', 9042))
   .addOption(portSetting('--cql-auth-port <port>', 'CQL with a token', 9142))
   .addOption(setting('--shards <count>', 'shards of a new keyspace').argParser(wholeNumber(1, MAX_SHARDS)).default(1))
+  .addOption(
+    setting('--disk-cache-mib <size>', 'how much of a bucket to keep in the data folder; 0 for none')
+      .argParser(wholeNumber(0, MAX_DISK_CACHE_MIB))
+      .default(2048),
+  )
   .addOption(setting('--datacenter <name>', 'the datacenter that drivers are told of').default(DEFAULT_DATACENTER))
   .action(async (settings: DevSettings) => {
     // Loaded only here, so that the other commands start at once.

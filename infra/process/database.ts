@@ -26,6 +26,8 @@ export interface DatabaseOptions {
   readonly store: string | Storage;
   readonly runtime?: Runtime;
   readonly tuning?: Tuning;
+  /** How much of a bucket may be kept in the data folder. Without it, none. */
+  readonly diskCacheMib?: number;
   /** Where the ports that ask for a token listen. */
   readonly host: string;
   /** Where the CQL port with no password listens. It follows `host` only while that is loopback. */
@@ -88,7 +90,9 @@ async function assemble(options: DatabaseOptions, running: Running): Promise<Dat
   running.doors.push(http);
 
   await mkdir(dataFolder, { recursive: true, mode: 0o700 });
-  const storage = typeof store === 'string' ? await openStore(store, runtime) : store;
+  const { diskCacheMib } = options;
+  const cache = diskCacheMib ? { path: join(dataFolder, 'cache'), capacityBytes: diskCacheMib * 2 ** 20 } : undefined;
+  const storage = typeof store === 'string' ? await openStore(store, runtime, cache) : store;
   running.parts.push(storage);
   const nodeId = uniqueId(runtime);
   const indexPath = join(dataFolder, 'control-plane.sqlite');

@@ -8,17 +8,22 @@ import { Uploader } from '../sstable/uploader.ts';
 import { StorageError } from '../store/errors.ts';
 import type { ObjectStore } from '../store/object-store.ts';
 import { SerialQueue } from '../store/serial-queue.ts';
+import type { Tier } from '../store/tiers.ts';
 import type { Resources } from './resources.ts';
 import type { SchemaRules } from './rules.ts';
 import { runName } from './run-set.ts';
 import type { ShardTree } from './shard-tree.ts';
 import { TableWriter } from './table-writer.ts';
+import { SETTLING_SECONDS, TierMover } from './tier-mover.ts';
 
 export interface EngineContext {
+  readonly shardId: string;
   readonly objects: ObjectStore;
   readonly runtime: Runtime;
   readonly resources: Resources;
   readonly rules: SchemaRules;
+  /** Where settled SSTables belong now. Without it, in the standard tier. */
+  tier?(): Tier;
   /** After each commit, with the bytes that the manifest now names. */
   onStoredBytes(storedBytes: number): void;
 }
@@ -33,12 +38,15 @@ export class Maintenance {
   private readonly flushes = new SerialQueue();
   /** One for each frozen memtable. */
   private readonly marks: FlushMark[] = [];
+  private readonly mover: TierMover;
 
   constructor(
     private readonly context: EngineContext,
     private readonly ledger: ShardLedger<SSTableReference>,
     private readonly tree: ShardTree,
-  ) {}
+  ) {
+    this.mover = new TierMover(context.objects, ledger, context.shardId, () => refuseIf(this.compactionsStopped));
+  }
 
   /** Freezes the memtable, and flushes it after any whose flush has failed. */
   flush(): Promise<void> {
@@ -68,16 +76,35 @@ export class Maintenance {
         nextDueAt = Math.min(nextDueAt, task.dueAt);
         return undefined;
       });
-      if (!worked) return nextDueAt;
+      if (!worked && !(await this.moveSome(this.nowSeconds())))
+        return Math.min(nextDueAt, this.mover.dueAt(this.tier()));
     }
   }
 
-  /** Merges the chosen runs of each table into one. Says whether any were chosen. */
+  /** Merges the chosen runs of each table into one, which counts as settled. Says whether any were chosen. */
   compact(choose: (tableId: number, runs: readonly Run[]) => readonly Run[]): Promise<boolean> {
-    return this.perform((tableId, runs) => ({ kind: 'merge', runs: choose(tableId, runs) }));
+    return this.perform((tableId, runs) => ({ kind: 'merge', runs: choose(tableId, runs) }), this.tier());
   }
 
-  private perform(plan: (tableId: number, runs: readonly Run[]) => Job | undefined): Promise<boolean> {
+  /** Moves every SSTable that exists now to the keyspace's tier, settled or not. */
+  async moveToTier(): Promise<void> {
+    const bySeconds = this.nowSeconds() + SETTLING_SECONDS;
+    while (await this.moveSome(bySeconds));
+  }
+
+  private moveSome(bySeconds: number): Promise<boolean> {
+    return this.context.resources.compactions.run(async () => {
+      const moved = await this.mover.moveSome(this.tier(), bySeconds);
+      if (moved) this.committed();
+      return moved;
+    });
+  }
+
+  private tier(): Tier {
+    return this.context.tier?.() ?? 'standard';
+  }
+
+  private perform(plan: (tableId: number, runs: readonly Run[]) => Job | undefined, tier?: Tier): Promise<boolean> {
     return this.context.resources.compactions.run(async () => {
       const jobs = [...this.tree.runs.byTable].flatMap(([tableId, runs]) => {
         const job = plan(tableId, runs);
@@ -99,6 +126,7 @@ export class Maintenance {
           ...sstables.filter((each) => !inputs.has(runName(each))),
           ...outputs.filter(({ tableId }) => this.context.rules(tableId) !== null),
         ],
+        { tier },
       );
       this.committed();
       return true;
@@ -127,7 +155,7 @@ export class Maintenance {
       () => this.flushesStopped,
       (writer) => writer.addMemtable(memtable),
       (outputs) => (sstables) => [...sstables, ...outputs],
-      this.marks[0],
+      { mark: this.marks[0] },
     );
     this.marks.shift();
     this.tree.frozen.shift();
@@ -139,13 +167,11 @@ export class Maintenance {
     isStopped: () => boolean,
     write: (writer: TableWriter) => Promise<void>,
     edit: (outputs: readonly SSTableReference[]) => ManifestEdit<SSTableReference>,
-    mark?: FlushMark,
+    { mark, tier }: { mark?: FlushMark; tier?: Tier },
   ): Promise<void> {
     const { objects, runtime, rules, resources } = this.context;
-    const check = (): void => {
-      if (isStopped()) throw new StorageError('not_admitted', 'The shard is no longer served here');
-    };
-    const uploader = new Uploader(objects, runtime, () => this.ledger.newSSTableKey(), check);
+    const check = (): void => refuseIf(isStopped());
+    const uploader = new Uploader(objects, runtime, () => this.ledger.newSSTableKey(tier), check);
     const writer = new TableWriter(runtime, rules, resources.tuning.sstable, uploader);
     try {
       check();
@@ -163,4 +189,8 @@ export class Maintenance {
     this.tree.followManifest();
     this.context.onStoredBytes(this.ledger.sstables.reduce((sum, { storedBytes }) => sum + storedBytes, 0));
   }
+}
+
+function refuseIf(isStopped: boolean): void {
+  if (isStopped) throw new StorageError('not_admitted', 'The shard is no longer served here');
 }

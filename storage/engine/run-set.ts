@@ -20,7 +20,7 @@ export class RunSet {
   private sstables = new Map<string, SSTable>();
 
   constructor(
-    private readonly objects: Pick<ObjectStore, 'getRange'>,
+    private readonly objects: Pick<ObjectStore, 'getRange' | 'distrust'>,
     private readonly resources: Resources,
   ) {}
 

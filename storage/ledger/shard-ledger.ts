@@ -2,6 +2,7 @@ import type { Log } from '../log/log.ts';
 import type { LogStream } from '../log/log-stream.ts';
 import { StorageError } from '../store/errors.ts';
 import { SerialQueue } from '../store/serial-queue.ts';
+import type { Tier } from '../store/tiers.ts';
 import type { Version, Versions } from '../store/versions.ts';
 import type { Manifest, Owner, SSTableName } from './manifest.ts';
 import type { SSTableNames } from './sstable-names.ts';
@@ -112,8 +113,8 @@ export class ShardLedger<SSTable extends SSTableName> {
   }
 
   /** A key that was never used. Either commit an SSTable under it, or discard it. */
-  newSSTableKey(): string {
-    return this.names.next();
+  newSSTableKey(tier?: Tier): string {
+    return this.names.next(tier);
   }
 
   discardSSTableKey(key: string): void {

@@ -1,4 +1,5 @@
 import type { Log } from '../log/log.ts';
+import { keyIn, type Tier } from '../store/tiers.ts';
 import type { SSTableName } from './manifest.ts';
 
 /** Names the SSTables of one claim on a shard, and knows which of them may yet be published. */
@@ -17,10 +18,11 @@ export class SSTableNames {
   }
 
   /** The log counts, since a claim that starts again may do so in the same epoch. */
-  next(): string {
+  next(tier: Tier = 'standard'): string {
     const counter = this.log.nextName();
-    this.unpublished.set(this.prefix + counter, counter);
-    return this.prefix + counter;
+    const key = keyIn(tier, this.prefix + counter);
+    this.unpublished.set(key, counter);
+    return key;
   }
 
   discard(key: string): void {

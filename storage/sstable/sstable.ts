@@ -19,7 +19,7 @@ export class SSTable {
 
   constructor(
     readonly reference: SSTableReference,
-    private readonly objects: Pick<ObjectStore, 'getRange'>,
+    private readonly objects: Pick<ObjectStore, 'getRange' | 'distrust'>,
     private readonly cache: Cache,
   ) {
     if (reference.version > SSTABLE_VERSION) throw newerFormat(reference.key, reference.version, SSTABLE_VERSION);
@@ -90,8 +90,9 @@ export class SSTable {
 
   private unframe(frame: Uint8Array, part: string): Uint8Array {
     const payload = readFrame(frame);
-    if (payload === null) throw corrupt(this.reference.key, `${part} fails its checksum`);
-    return payload;
+    if (payload !== null) return payload;
+    this.objects.distrust?.(this.reference.key);
+    throw corrupt(this.reference.key, `${part} fails its checksum`);
   }
 }
 

@@ -23,6 +23,8 @@ export interface ObjectStore {
   list(prefix: string, limit?: number): Promise<ListedObject[]>;
   /** Succeeds if there is no such object. A crash may undo it. */
   delete(key: string): Promise<void>;
+  /** Says that bytes of this object failed their checksum, so that a store with a cache fetches them again. */
+  distrust?(key: string): void;
   close(): void;
 }
 

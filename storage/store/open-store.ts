@@ -4,6 +4,7 @@ import { FolderLogStore } from '../log/folder-log-store.ts';
 import type { LogSettings, LogStore } from '../log/log-store.ts';
 import { Sealer } from '../log/sealer.ts';
 import type { Runtime } from '../runtime/runtime.ts';
+import { CachedStore, type CacheSettings } from './cached-store.ts';
 import type { Disk } from './disk.ts';
 import { StorageError } from './errors.ts';
 import { FolderStore } from './folder-store.ts';
@@ -24,9 +25,9 @@ export interface Storage {
 const S3_LOG: LogSettings = { leaseMs: 2000, slotsInFlight: 8, intervalMs: 50 };
 const MEMORY_LOG: LogSettings = { leaseMs: 50, slotsInFlight: 4, intervalMs: 0 };
 
-/** Opens and checks `s3://bucket/prefix`, or a folder, which is made if need be. A bucket must exist. */
-export async function openStore(url: string, runtime: Runtime): Promise<Storage> {
-  const storage = /^[a-z][a-z\d+.-]+:/i.test(url) ? await s3Storage(url, runtime) : folderStorage(url, runtime);
+/** Opens and checks `s3://bucket/prefix`, or a folder, which is made if need be. A bucket must exist; only it is cached. */
+export async function openStore(url: string, runtime: Runtime, cache?: CacheSettings): Promise<Storage> {
+  const storage = /^[a-z][a-z\d+.-]+:/i.test(url) ? await s3Storage(url, runtime, cache) : folderStorage(url, runtime);
   try {
     await checkStore(storage.objects, runtime);
     return storage;
@@ -48,7 +49,7 @@ export function memoryStorage(runtime: Runtime, objects: ObjectStore = new Memor
   return { objects, logs, sealer: new Sealer(logs, runtime), close: () => objects.close() };
 }
 
-async function s3Storage(url: string, runtime: Runtime): Promise<Storage> {
+async function s3Storage(url: string, runtime: Runtime, cache: CacheSettings | undefined): Promise<Storage> {
   const match = /^s3:\/\/([^/]+)\/?(.*?)\/*$/.exec(url);
   if (match === null) {
     throw new StorageError('unusable_store', `Cannot use the store ${url}: give a folder, or s3://bucket/prefix`);
@@ -57,7 +58,8 @@ async function s3Storage(url: string, runtime: Runtime): Promise<Storage> {
   const prefix = folder === '' ? '' : `${folder}/`;
   // The SDK takes longer to load than everything else together.
   const { S3Store } = await import('./s3-store.ts');
-  const objects = new S3Store(bucket, prefix, runtime);
+  const remote = new S3Store(bucket, prefix, runtime);
+  const objects = cache === undefined ? remote : new CachedStore(remote, cache, runtime);
   // The log has its own sockets, so that a commit never queues behind a scan.
   const slots = new S3Store(bucket, prefix, runtime);
   const logs = new BucketLogStore(slots, S3_LOG);

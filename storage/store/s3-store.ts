@@ -7,8 +7,10 @@ import {
   S3ServiceException,
 } from '@aws-sdk/client-s3';
 import { type Runtime, sleep } from '../runtime/runtime.ts';
+import type { RemoteStore } from './cached-store.ts';
 import { StorageError } from './errors.ts';
-import { type Creation, creationOf, type ListedObject, type ObjectStore, wholeRange } from './object-store.ts';
+import { type Creation, creationOf, type ListedObject, wholeRange } from './object-store.ts';
+import { tierOf } from './tiers.ts';
 
 /** The waits between attempts. The first is none, since MinIO drops a connection after answering 412 on it. */
 const RETRY_DELAYS_MS = [0, 50, 200, 800, 2000];
@@ -25,8 +27,10 @@ interface Deadline {
 }
 
 /** Objects in a bucket that honours `If-None-Match: *`. The standard AWS_* variables say where it is and who we are. */
-export class S3Store implements ObjectStore {
+export class S3Store implements RemoteStore {
   private readonly client: S3Client;
+  /** Nothing once the bucket has said that it has no such class, as MinIO does. */
+  private coldClass: 'STANDARD_IA' | undefined = 'STANDARD_IA';
 
   /** `prefix` is empty or ends in `/`. */
   constructor(
@@ -53,7 +57,8 @@ export class S3Store implements ObjectStore {
   }
 
   async create(key: string, bytes: Uint8Array): Promise<Creation> {
-    const request = { ...this.locate(key), Body: bytes, IfNoneMatch: '*' };
+    const StorageClass = tierOf(key) === 'cold' ? this.coldClass : undefined;
+    const request = { ...this.locate(key), Body: bytes, IfNoneMatch: '*', StorageClass };
     try {
       const created = await this.retrying(`write ${key}`, async (deadline) => {
         deadline.allow(bytes.length);
@@ -70,6 +75,10 @@ export class S3Store implements ObjectStore {
       const stored = await this.get(key);
       return stored === undefined ? 'theirs' : creationOf(bytes, stored);
     } catch (cause) {
+      if (StorageClass !== undefined && ((cause as Error).cause as Error | undefined)?.name === 'InvalidStorageClass') {
+        this.coldClass = undefined;
+        return this.create(key, bytes);
+      }
       throw new StorageError('outcome_unknown', 'The store did not confirm a write', cause);
     }
   }
@@ -80,7 +89,11 @@ export class S3Store implements ObjectStore {
 
   async getRange(key: string, offset: number, length: number): Promise<Uint8Array> {
     if (length === 0) return Buffer.alloc(0);
-    return wholeRange(key, await this.download(key, `bytes=${offset}-${offset + length - 1}`), length);
+    return wholeRange(key, await this.getUpTo(key, offset, length), length);
+  }
+
+  getUpTo(key: string, offset: number, length: number): Promise<Uint8Array | undefined> {
+    return this.download(key, `bytes=${offset}-${offset + length - 1}`);
   }
 
   async list(prefix: string, limit = Number.POSITIVE_INFINITY): Promise<ListedObject[]> {

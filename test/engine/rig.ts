@@ -21,6 +21,7 @@ export const TINY = {
 export class Rig {
   nowSeconds = 1_000_000;
   graceSeconds = 1_000_000;
+  tier = 'standard';
   errors = [];
   objects = new MemoryStore();
   runtime = { ...systemRuntime, wallMs: () => this.nowSeconds * 1000 };
@@ -43,6 +44,7 @@ export class Rig {
       shardId: 'shard',
       range: { first: '0', last: '0' },
       rules: () => ({ graceSeconds: this.graceSeconds, dropped: null, attachments: () => ({}) }),
+      tier: () => this.tier,
       onStoredBytes: () => {},
       onError: (error) => this.errors.push(error),
     });

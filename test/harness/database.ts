@@ -42,7 +42,15 @@ export async function startTestDatabase(options: TestDatabaseOptions = {}): Prom
   const openStore = typeof store === 'function' ? store : await storeOfKind(store, folder, runtime);
   const errors: unknown[] = [];
   const tuning = { ...DEFAULT_TUNING, ...options.tuning };
-  const settings = { dataFolder, runtime, tuning, shards, host: '127.0.0.1', datacenter: 'datacenter1' };
+  const settings = {
+    dataFolder,
+    runtime,
+    tuning,
+    shards,
+    diskCacheMib: 16,
+    host: '127.0.0.1',
+    datacenter: 'datacenter1',
+  };
   const start = (ports: Pick<DatabaseOptions, 'httpPort' | 'cqlPort' | 'cqlAuthPort'>) =>
     startDatabase({ ...settings, ...ports, store: openStore(), onError: (error) => errors.push(error) });
 
