@@ -24,6 +24,7 @@ import { changedRows, createdRows, droppedRows, evenShards } from './catalog/key
 import { Membership } from './catalog/membership.ts';
 import { CATALOG_TABLES, type CatalogJournal, type CatalogRows } from './catalog/rows.ts';
 import { Tokens, tokenRow } from './catalog/tokens.ts';
+import { CollectionSchedule } from './collection/schedule.ts';
 import type { ControlPlane, IssuedToken, TenantCatalog, TokenRecord, UsageReport } from './contract.ts';
 import { Horizons } from './history/horizons.ts';
 import { earliestMs, keyspaceRowOf } from './history/retention.ts';
@@ -51,6 +52,7 @@ export class LocalControlPlane implements ControlPlane, NodeCatalog {
   private readonly tokens: Tokens;
   private readonly membership: Membership;
   private readonly meter: Meter;
+  private readonly collection: CollectionSchedule;
 
   private constructor(
     private readonly options: ControlPlaneOptions,
@@ -68,6 +70,19 @@ export class LocalControlPlane implements ControlPlane, NodeCatalog {
       () => false,
     );
     this.meter = new Meter(usageJournal, index, options.runtime, options.onError);
+    const { storage, runtime, onError } = options;
+    const logs = () => this.membership.logs();
+    this.collection = new CollectionSchedule({
+      objects: storage.objects,
+      runtime,
+      horizons: this.horizons,
+      logs,
+      onError,
+    });
+    catalog.onEntry(({ keyspaces = [], branches = [] }) => {
+      for (const { retentionSeconds } of keyspaces) this.collection.changed(retentionSeconds);
+      if (branches.length > 0) this.collection.changed(0);
+    });
   }
 
   /** Reads the store, and sets it up if it is empty. A process that runs on it is not disturbed until `join`. */
@@ -90,8 +105,9 @@ export class LocalControlPlane implements ControlPlane, NodeCatalog {
   }
 
   /** Takes the place of every earlier node. Claims of shards wait for it. */
-  join(): Promise<void> {
-    return this.membership.join();
+  async join(): Promise<void> {
+    await this.membership.join();
+    this.collection.start();
   }
 
   /** Resolves when a later node turns out to have joined. From then on every change is refused. */
@@ -106,6 +122,7 @@ export class LocalControlPlane implements ControlPlane, NodeCatalog {
   /** Appends the last usage. */
   async close(): Promise<void> {
     try {
+      await this.collection.close();
       await this.meter.close();
     } finally {
       this.index.$client.close();
@@ -195,6 +212,7 @@ export class LocalControlPlane implements ControlPlane, NodeCatalog {
 
   reportStoredBytes(keyspace: PlacedKeyspace, shard: ShardPlace, storedBytes: number): void {
     this.meter.setStoredBytes(keyspace, shard, storedBytes);
+    this.collection.changed(keyspace.retentionSeconds);
   }
 
   private async replace(current: PlacedKeyspace, next: PlacedKeyspace): Promise<PlacedKeyspace> {

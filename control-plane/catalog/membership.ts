@@ -1,5 +1,6 @@
 import { and, isNull, ne } from 'drizzle-orm';
 import { CqlError } from '../../cql/errors.ts';
+import type { LogRoot } from '../../storage/collection/roots.ts';
 import type { Sealer } from '../../storage/log/sealer.ts';
 import type { IndexDatabase } from '../index/database.ts';
 import { logs } from '../index/tables.ts';
@@ -40,6 +41,12 @@ export class Membership {
   join(): Promise<void> {
     this.announceJoin(this.takeOver());
     return this.joined;
+  }
+
+  /** Every log that any node has had. */
+  logs(): LogRoot[] {
+    const rows = this.index.select().from(logs).all();
+    return rows.map(({ id, sealedAtMs }) => ({ id, sealed: sealedAtMs !== null }));
   }
 
   refuseIfSuperseded(): void {

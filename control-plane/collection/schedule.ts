@@ -2,11 +2,13 @@ import { type Collection, Collector } from '../../storage/collection/collector.t
 import type { LogRoot, ShardRoot } from '../../storage/collection/roots.ts';
 import type { Runtime } from '../../storage/runtime/runtime.ts';
 import type { ObjectStore } from '../../storage/store/object-store.ts';
+import type { Horizons } from '../history/horizons.ts';
+import type { KeyspaceRoot } from '../history/retention.ts';
 
 const MINUTE_MS = 60_000;
 const HOUR_MS = 60 * MINUTE_MS;
 /** Horizons trail by this much beyond retention, so that a scan keeps the SSTables that it started on. */
-export const READER_ALLOWANCE_MS = 10 * MINUTE_MS;
+const READER_ALLOWANCE_MS = 10 * MINUTE_MS;
 const FIRST_PASS_MS = MINUTE_MS;
 const SHORTEST_PAUSE_MS = 5 * MINUTE_MS;
 const LONGEST_PAUSE_MS = 6 * HOUR_MS;
@@ -15,21 +17,11 @@ const PAUSE_SHARE = 1 / 16;
 /** A timer cannot span the longest retention. */
 const LONGEST_TIMER_MS = 24 * HOUR_MS;
 
-export interface RetainedShard extends ShardRoot {
-  readonly retentionMs: number;
-  readonly droppedAtMs: number | null;
-}
-
-export interface CollectionCatalog {
-  logs(): readonly LogRoot[];
-  /** As `RootSource.advance`, moving each horizon towards its retention before `asOfMs`. */
-  advanceHorizons(asOfMs: number): Promise<readonly RetainedShard[]>;
-}
-
 export interface ScheduleOptions {
   readonly objects: ObjectStore;
   readonly runtime: Runtime;
-  readonly catalog: CollectionCatalog;
+  readonly horizons: Pick<Horizons, 'advance' | 'forget'>;
+  logs(): readonly LogRoot[];
   readonly onError: (error: unknown) => void;
 }
 
@@ -52,9 +44,9 @@ export class CollectionSchedule {
     this.passBy(this.options.runtime.wallMs() + FIRST_PASS_MS);
   }
 
-  /** A shard has committed a manifest, or its keyspace was dropped or given another retention. */
-  changed(retentionMs: number): void {
-    this.passBy(this.options.runtime.wallMs() + pauseFor(retentionMs));
+  /** Something may have become garbage in a keyspace with this retention. */
+  changed(retentionSeconds: number): void {
+    this.passBy(this.options.runtime.wallMs() + pauseFor(retentionSeconds));
   }
 
   async close(): Promise<void> {
@@ -86,15 +78,18 @@ export class CollectionSchedule {
   }
 
   private async pass(): Promise<void> {
-    const { catalog, runtime, onError } = this.options;
-    let shards: readonly RetainedShard[] = [];
+    const { horizons, logs, runtime, onError } = this.options;
+    let keyspaces: readonly KeyspaceRoot[] = [];
     const advance = async (): Promise<readonly ShardRoot[]> => {
-      shards = await catalog.advanceHorizons(runtime.wallMs() - READER_ALLOWANCE_MS);
-      return shards;
+      keyspaces = await horizons.advance(runtime.wallMs() - READER_ALLOWANCE_MS);
+      return keyspaces.flatMap(({ tenant, shardIds, horizonMs }) =>
+        shardIds.map((shardId) => ({ tenant, shardId, horizonMs })),
+      );
     };
     try {
-      const collection = await this.collector.collect({ logs: () => catalog.logs(), advance });
-      this.passBy(nextPassMs(shards, collection, runtime.wallMs()));
+      const collection = await this.collector.collect({ logs, advance });
+      await horizons.forget(collection.emptiedShards);
+      this.passBy(nextPassMs(keyspaces, collection, runtime.wallMs()));
     } catch (cause) {
       if (!this.isClosed) onError(new Error('Garbage collection failed, and will be tried again', { cause }));
       this.passBy(runtime.wallMs() + SHORTEST_PAUSE_MS);
@@ -102,17 +97,20 @@ export class CollectionSchedule {
   }
 }
 
-function nextPassMs(shards: readonly RetainedShard[], collection: Collection, nowMs: number): number {
+function nextPassMs(keyspaces: readonly KeyspaceRoot[], collection: Collection, nowMs: number): number {
   let dueAtMs = collection.unfinished ? nowMs + SHORTEST_PAUSE_MS : Number.POSITIVE_INFINITY;
-  for (const { shardId, horizonMs, retentionMs, droppedAtMs } of shards) {
-    const nextHorizonMs = collection.nextHorizonsMs.get(shardId) ?? droppedAtMs;
-    if (horizonMs === null || nextHorizonMs === null) continue;
-    const ripeAtMs = nextHorizonMs + retentionMs + READER_ALLOWANCE_MS;
-    dueAtMs = Math.min(dueAtMs, Math.max(ripeAtMs, nowMs + pauseFor(retentionMs)));
+  for (const { shardIds, horizonMs, retentionSeconds, droppedAtMs } of keyspaces) {
+    if (horizonMs === null) continue;
+    const nextHorizonMs = shardIds.reduce(
+      (first, shardId) => Math.min(first, collection.nextHorizonsMs.get(shardId) ?? first),
+      droppedAtMs ?? Number.POSITIVE_INFINITY,
+    );
+    const ripeAtMs = nextHorizonMs + retentionSeconds * 1000 + READER_ALLOWANCE_MS;
+    dueAtMs = Math.min(dueAtMs, Math.max(ripeAtMs, nowMs + pauseFor(retentionSeconds)));
   }
   return dueAtMs;
 }
 
-function pauseFor(retentionMs: number): number {
-  return Math.min(Math.max(retentionMs * PAUSE_SHARE, SHORTEST_PAUSE_MS), LONGEST_PAUSE_MS);
+function pauseFor(retentionSeconds: number): number {
+  return Math.min(Math.max(retentionSeconds * 1000 * PAUSE_SHARE, SHORTEST_PAUSE_MS), LONGEST_PAUSE_MS);
 }

@@ -16,6 +16,8 @@ export interface Collection {
   readonly deletedObjects: number;
   /** For each shard that has history: the horizon at which its oldest manifest becomes garbage. */
   readonly nextHorizonsMs: ReadonlyMap<string, number>;
+  /** Those with no horizon of which no object is left, so that they need not be roots any more. */
+  readonly emptiedShards: readonly string[];
   /** It was held up, or saw something that it may delete soon, whatever the horizons do. */
   readonly unfinished: boolean;
 }
@@ -47,7 +49,7 @@ export class Collector {
     }
     const roots = await source.advance();
     if (await isHeld(this.objects, this.runtime, sweeper)) {
-      return { deletedObjects: sweeper.deletedObjects, nextHorizonsMs: new Map(), unfinished: true };
+      return { deletedObjects: sweeper.deletedObjects, nextHorizonsMs: new Map(), emptiedShards: [], unfinished: true };
     }
 
     await this.mark(roots);
@@ -60,7 +62,15 @@ export class Collector {
     for (const [shardId, { manifests }] of this.marks) {
       if (manifests.length > 1) nextHorizonsMs.set(shardId, manifests[manifests.length - 2].timeMs);
     }
-    return { deletedObjects: sweeper.deletedObjects, nextHorizonsMs, unfinished: this.stagedSinceMs.size > 0 };
+    const gone = roots.filter(({ horizonMs }) => horizonMs === null).map(({ shardId }) => shardId);
+    const emptiedShards = gone.filter((shardId) => !needed.has(shardId));
+    for (const shardId of emptiedShards) this.swept.delete(shardId);
+    return {
+      deletedObjects: sweeper.deletedObjects,
+      nextHorizonsMs,
+      emptiedShards,
+      unfinished: this.stagedSinceMs.size > 0,
+    };
   }
 
   /** Makes the pass under way fail soon, and every later one. */

@@ -13,19 +13,22 @@ async function scheduled(retentionMs: number) {
   const shard = await runtime.finish(node.claim());
   const link = new ScriptedStore(cluster.bucket);
   const errors: unknown[] = [];
-  const root = { tenant: 'tenant', shardId: 'one', retentionMs, droppedAtMs: null };
-  const catalog = {
+  const retentionSeconds = retentionMs / 1000;
+  const root = { tenant: 'tenant', keyspaceId: 'app', shardIds: ['one'], retentionSeconds, droppedAtMs: null };
+  const schedule = new CollectionSchedule({
+    objects: link,
+    runtime,
+    horizons: { advance: async (asOfMs) => [{ ...root, horizonMs: asOfMs - retentionMs }], forget: async () => {} },
     logs: () => [{ id: node.log.id, sealed: false }],
-    advanceHorizons: async (asOfMs: number) => [{ ...root, horizonMs: asOfMs - retentionMs }],
-  };
-  const schedule = new CollectionSchedule({ objects: link, runtime, catalog, onError: (error) => errors.push(error) });
+    onError: (error) => errors.push(error),
+  });
   schedule.start();
   /** Writes, and replaces the shard's one SSTable. */
   const churn = async (): Promise<void> => {
     await runtime.finish(shard.add('item'));
     await runtime.finish(shard.flush());
     await shard.ledger.commit((sstables) => sstables.slice(-1));
-    schedule.changed(retentionMs);
+    schedule.changed(retentionSeconds);
   };
   const count = async (prefix: string): Promise<number> => (await cluster.bucket.list(prefix)).length;
   return { runtime, link, errors, schedule, churn, count };

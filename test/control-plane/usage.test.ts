@@ -2,6 +2,9 @@ import { expect, it } from 'vitest';
 import type { LocalControlPlane } from '../../control-plane/local-control-plane.ts';
 import { change, ManualRuntime, REPLICATION, Site } from './fixture.ts';
 
+/** The next pass of garbage collection. */
+const COLLECTION_TIMERS = 1;
+
 const HOUR_MS = 3_600_000;
 
 async function withKeyspace() {
@@ -16,7 +19,7 @@ function allUsage(plane: LocalControlPlane, tenant = 'dev') {
 
 it('shows counts at once, appends them within seconds, and then rests', async () => {
   const { site, plane, shop } = await withKeyspace();
-  expect(site.runtime.timers.size).toBe(0);
+  expect(site.runtime.timers.size).toBe(COLLECTION_TIMERS);
   plane.countUsage(shop, 2, 0);
   plane.countUsage(shop, 1, 5);
   expect(await allUsage(plane)).toMatchObject({ readUnits: 3, writeUnits: 5 });
@@ -25,7 +28,7 @@ it('shows counts at once, appends them within seconds, and then rests', async ()
 
   await site.runtime.advance(5000);
   expect(await site.objects.list('usage/')).toHaveLength(1);
-  expect(site.runtime.timers.size).toBe(0);
+  expect(site.runtime.timers.size).toBe(COLLECTION_TIMERS);
   expect(await allUsage(await site.open())).toMatchObject({ readUnits: 3, writeUnits: 5 });
   plane.countUsage(shop, 1, 1);
   expect(await allUsage(plane)).toMatchObject({ readUnits: 4, writeUnits: 6, series: [{ keyspace: 'shop' }] });
@@ -72,7 +75,7 @@ it('sums the newest size of each shard, until the keyspace is dropped', async ()
   plane.reportStoredBytes(shop, shop.shards[1], 30);
   await site.runtime.advance(5000);
   plane.reportStoredBytes(shop, shop.shards[1], 30);
-  expect(site.runtime.timers.size).toBe(0);
+  expect(site.runtime.timers.size).toBe(COLLECTION_TIMERS);
   plane.reportStoredBytes(shop, shop.shards[0], 100);
   plane.countUsage(shop, 4, 0);
   expect(await allUsage(plane)).toMatchObject({ storedBytes: 130, series: [{ storedBytes: 130 }] });
