@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
 import { InvalidArgumentError, program } from 'commander';
+import { features } from './features.ts';
 import { measure, prepareServer } from './measure.ts';
 import { progressLine, report, type Sample } from './report.ts';
 import { SERVERS, type ServerName } from './servers.ts';
@@ -11,6 +12,7 @@ import { workloads } from './workloads.ts';
 
 interface Options {
   workloads?: string[];
+  features?: boolean;
   servers: ServerName[];
   warmUp?: number;
   seconds: number;
@@ -35,12 +37,13 @@ function someOf(choices: string[]): (text: string) => string[] {
   };
 }
 
-const workloadNames = workloads(SERIES_ROWS).map(({ name }) => name);
+const workloadNames = [...workloads(SERIES_ROWS), ...features(SERIES_ROWS)].map(({ name }) => name);
 const serverNames = Object.keys(SERVERS);
 const options = program
   .name('npm run bench --')
   .description('Times EbbDB and Cassandra in turn, each on one core. Needs Linux; Cassandra needs Java 17 and Maven.')
-  .option('--workloads <names>', `some of ${workloadNames.join(',')} (default: all)`, someOf(workloadNames))
+  .option('--workloads <names>', `some of ${workloadNames.join(',')}`, someOf(workloadNames))
+  .option('--features', 'time single features instead of the usual workloads')
   .option('--servers <names>', `some of ${serverNames.join(',')}`, someOf(serverNames), ['ebbdb', 'cassandra'])
   .option('--warm-up <seconds>', 'before each measurement (default: 20 for Cassandra, 4 for EbbDB)', positive)
   .option('--seconds <seconds>', 'the length of each measurement', positive, 10)
@@ -55,7 +58,10 @@ const options = program
   .opts<Options>();
 
 const rows = Math.ceil(options.rows / SERIES_ROWS) * SERIES_ROWS;
-const chosen = workloads(rows).filter(({ name }) => options.workloads?.includes(name) ?? true);
+const chosen =
+  options.workloads === undefined
+    ? (options.features ? features : workloads)(rows)
+    : [...workloads(rows), ...features(rows)].filter(({ name }) => options.workloads?.includes(name));
 const samples: Sample[] = [];
 
 async function runServer(name: ServerName, dataDir: string): Promise<void> {

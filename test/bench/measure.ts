@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Load, type Request } from './client/load.ts';
 import { scramble } from './client/values.ts';
+import type { Workload } from './requests.ts';
 import type { Server } from './servers.ts';
-import type { Workload } from './workloads.ts';
 
 /** 64 on each of 4 connections. */
 const SATURATING = 256;
@@ -29,10 +29,10 @@ export interface Timing {
 /** Makes the keyspace, and loads and compacts the tables that the workloads read. */
 export async function prepareServer(server: Server, workloads: readonly Workload[], rows: number): Promise<void> {
   await run(server, ["CREATE KEYSPACE bench WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}"]);
-  for (const { schema, fill } of new Set(workloads.map(({ table }) => table))) {
+  for (const { schema, fill, fillRequests } of new Set(workloads.map(({ table }) => table))) {
     if (fill === undefined) continue;
     await run(server, schema);
-    await complete(server, new Load([fill], rows / (fill.batch ?? 1)), SATURATING);
+    await complete(server, new Load([fill], fillRequests ?? rows / (fill.batch ?? 1)), SATURATING);
   }
   await server.flushAndCompact();
 }
@@ -48,7 +48,11 @@ export async function measure(server: Server, workload: Workload, timing: Timing
   ]);
   if (load.failed > 0) console.error(`${load.failed} requests failed, the last with: ${load.lastFailure}`);
   else if (workload.audit) await audit(server, workload.audit(load.sent), load.sent);
-  if (table.fill === undefined) await run(server, [`DROP TABLE bench.${table.name}`]);
+  if (table.fill === undefined)
+    await run(server, [
+      `DROP MATERIALIZED VIEW IF EXISTS bench.${table.name}_by_team`,
+      `DROP TABLE bench.${table.name}`,
+    ]);
   return measurement;
 }
 

@@ -1,6 +1,6 @@
 import type { Measurement } from './measure.ts';
+import type { Workload } from './requests.ts';
 import type { ServerName } from './servers.ts';
-import type { Workload } from './workloads.ts';
 
 export interface Sample extends Measurement {
   readonly server: ServerName;

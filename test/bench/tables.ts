@@ -14,6 +14,8 @@ export interface Table {
   readonly schema: readonly string[];
   /** Loads the table before any workload runs. Without it the table starts empty, for one workload alone. */
   readonly fill?: Request;
+  /** How many times to send it, if not once for each of `--rows`. */
+  readonly fillRequests?: number;
 }
 
 /** A row of about 220 bytes, in the order of USER_COLUMNS. */

@@ -1,5 +1,5 @@
-import type { Request } from './client/load.ts';
-import { scramble, type Values } from './client/values.ts';
+import { scramble } from './client/values.ts';
+import { newUsers, oneRow, repeat, selectReading, selectUser, type Workload } from './requests.ts';
 import {
   insertReadings,
   insertUser,
@@ -10,27 +10,13 @@ import {
   SERIES_ROWS,
   scanOrder,
   seriesTable,
-  type Table,
   TEAM_SIZE,
   table,
   timeOf,
   USER_COLUMNS,
   USERS,
   user,
-  userTable,
 } from './tables.ts';
-
-export interface Workload {
-  /** For `--workloads`. */
-  readonly name: string;
-  readonly title: string;
-  readonly table: Table;
-  readonly requests: readonly Request[];
-  /** Without it the server is saturated. */
-  readonly inFlight?: number;
-  /** Reads back what write number `n` left, once `total` have been acknowledged. */
-  audit?(total: number): Request;
-}
 
 const SLICE_ROWS = 20;
 const SCAN_ROWS = 500;
@@ -177,38 +163,6 @@ export function workloads(rows: number): Workload[] {
       requests: [pointRead, insertUser('users', anyUser)],
     },
   ];
-}
-
-function newUsers(name: string): Pick<Workload, 'table' | 'requests' | 'audit'> {
-  return { table: userTable(name), requests: [insertUser(name)], audit: () => selectUser(name, (n) => n) };
-}
-
-function selectUser(name: string, idOf: (n: number) => number): Request {
-  return {
-    cql: `SELECT ${USER_COLUMNS} FROM bench.${name} WHERE id = ?`,
-    bind: (values, n) => values.bigint(idOf(n)),
-    expect: oneRow((values, n) => user(values, idOf(n))),
-  };
-}
-
-function selectReading(name: string, placeOf: (n: number) => [sensor: number, position: number]): Request {
-  return {
-    cql: `SELECT at, level, note FROM bench.${name} WHERE sensor = ? AND at = ?`,
-    bind: (values, n) => values.int(placeOf(n)[0]).timestamp(timeOf(placeOf(n)[1])),
-    expect: oneRow((values, n) => reading(values, ...placeOf(n))),
-  };
-}
-
-function oneRow(row: (values: Values, n: number) => void): Request['expect'] {
-  return (values, n) => {
-    row(values, n);
-    return 1;
-  };
-}
-
-function repeat(count: number, row: (index: number) => void): number {
-  for (let index = 0; index < count; index++) row(index);
-  return count;
 }
 
 function countBelow(sensor: number, level: number): number {

@@ -19,7 +19,8 @@ export function scramble(n: number): number {
 }
 
 const TEXT_STARTS = 2 ** 18;
-const LETTERS = Buffer.alloc(TEXT_STARTS + 1024).map((_, index) => 97 + (scramble(index) % 26)) as Buffer;
+const LONGEST_TEXT = 2 ** 17;
+const LETTERS = Buffer.alloc(TEXT_STARTS + LONGEST_TEXT).map((_, index) => 97 + (scramble(index) % 26)) as Buffer;
 const LETTERS_VIEW = viewOf(LETTERS);
 
 function textStart(seed: number, length: number): number {
