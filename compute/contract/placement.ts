@@ -25,8 +25,6 @@ export interface PlacedKeyspace extends KeyspaceSettings {
   /** Never reused, so a keyspace that is dropped and made again is another one. */
   readonly id: string;
   readonly schema: Keyspace;
-  /** Where its settled SSTables are kept: `standard` unless it says otherwise. */
-  readonly storageTier?: 'standard' | 'cold';
   /** In token order, covering the ring. */
   readonly shards: readonly ShardPlace[];
 }

@@ -112,7 +112,7 @@ export class ShardPool implements ShardHost {
       shardId: place.id,
       range: { first: String(int64ToBigInt(place.firstToken)), last: String(int64ToBigInt(place.lastToken)) },
       rules: (id) => rulesOf(keyspace().schema).storageRules(id, shard?.builds.isBuilding(id) ?? false, runtime),
-      tier: () => (catalog.keyspaceById(planned.id) ?? keyspace()).storageTier ?? 'standard',
+      tier: () => (catalog.keyspaceById(planned.id) ?? keyspace()).storageTier,
       onStoredBytes: (storedBytes) => catalog.reportStoredBytes(keyspace(), place, storedBytes),
       onError: this.options.onError,
     });
