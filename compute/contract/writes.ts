@@ -16,7 +16,7 @@ export interface WriteCall {
 export interface ConditionalCall extends WriteCall {
   /** A batch's refusal has other columns than a statement's. */
   readonly batch: boolean;
-  /** What the client would stamp a write with. It does not stamp this one. */
+  /** What the client would stamp a write with. It counts only within the shard's current millisecond. */
   readonly clientTimestamp: Int64 | null;
 }
 

@@ -9,9 +9,14 @@ export function raiseClock(shard: Shard, timestamp: number): void {
   if (gap > 0) shard.nextTimestamp(gap);
 }
 
-/** The shard's time, or later if a client's timestamp has put something that was read ahead of it. */
-export function timestampAbove(shard: Shard, currents: Currents): Int64 {
+/**
+ * The shard's time, or later if a client's timestamp has put something that was read ahead of it. The shard's clock has
+ * only whole milliseconds, so within one the client's knows better what that client has just written to other rows.
+ */
+export function timestampAbove(shard: Shard, currents: Currents, client: Int64 | null): Int64 {
   let timestamp = int64FromNumber(shard.nextTimestamp());
+  if (client && millisecondOf(client) === millisecondOf(timestamp) && compareInt64(client, timestamp) > 0)
+    timestamp = client;
   for (const current of currents) {
     if (!current || compareInt64(current.newestTimestamp, timestamp) < 0) continue;
     const { high, low } = current.newestTimestamp;
@@ -23,4 +28,8 @@ export function timestampAbove(shard: Shard, currents: Currents): Int64 {
     timestamp = { high: low === -1 ? high + 1 : high, low: (low + 1) | 0 };
   }
   return timestamp;
+}
+
+export function millisecondOf({ high, low }: Int64): number {
+  return Math.floor((high * 2 ** 32 + (low >>> 0)) / 1000);
 }

@@ -7,7 +7,7 @@ import { sleep } from '../../storage/runtime/runtime.ts';
 import type { ConditionalCall, ConditionalOutcome } from '../contract.ts';
 import { readUnitsOf } from '../read/reads.ts';
 import type { Shard } from '../shard/shard.ts';
-import { timestampAbove } from './clock.ts';
+import { millisecondOf, timestampAbove } from './clock.ts';
 import { readFirst } from './read-first.ts';
 
 /** A timer of one millisecond may fire before the wall clock has ticked. */
@@ -35,9 +35,14 @@ export function decide(shard: Shard, call: ConditionalCall): Eventually<Decision
       const refusal = readRefusal(shard.latest, writes, call.batch, nowSeconds);
       return andThen(refusal, (rows) => ({ applied: false, rows, readUnits, timestamp: null }));
     }
-    const timestamp = timestampAbove(shard, currents);
+    const timestamp = timestampAbove(shard, currents, call.clientTimestamp);
+    // As in Cassandra, a batch with conditions can delete a partition or a range and fill it anew.
+    const rangeTimestamp = {
+      high: timestamp.low === 0 ? timestamp.high - 1 : timestamp.high,
+      low: (timestamp.low - 1) | 0,
+    };
     const mutation = shard.mutation();
-    mutate(writes, currents, { clock: shard, timestamp, nowSeconds }, mutation);
+    mutate(writes, currents, { clock: shard, timestamp, rangeTimestamp, nowSeconds }, mutation);
     return andThen(shard.apply(mutation, writeUnitsOf(writes)), () => ({
       applied: true,
       rows: [],
@@ -58,7 +63,7 @@ export function announce(
 ): Eventually<ConditionalOutcome> {
   const { timestamp } = decision;
   if (timestamp === null || call.clientTimestamp === null) return decision;
-  if (compareInt64(call.clientTimestamp, timestamp) > 0) return decision;
-  const stampedMs = Math.floor((timestamp.high * 2 ** 32 + (timestamp.low >>> 0)) / 1000);
+  if (compareInt64(call.clientTimestamp, timestamp) >= 0) return decision;
+  const stampedMs = millisecondOf(timestamp);
   return stampedMs === Math.floor(runtime.wallMs()) ? sleep(runtime, CLOCK_TICK_MS).then(() => decision) : decision;
 }

@@ -1,6 +1,5 @@
-import { int64FromNumber } from '../../cql/bytes/int64.ts';
 import { writeUnitsOf } from '../../cql/write/bind.ts';
-import { type Currents, mutate } from '../../cql/write/mutate.ts';
+import { type Currents, momentAt, mutate } from '../../cql/write/mutate.ts';
 import type { BatchPart, WriteCall } from '../contract.ts';
 import type { Shard } from '../shard/shard.ts';
 
@@ -26,7 +25,7 @@ function partsByToken(shard: Shard, call: WriteCall, currents: Currents, timesta
     if (indexes) indexes.push(index);
     else byToken.set(token, [index]);
   });
-  const moment = { clock: shard, timestamp: int64FromNumber(timestamp), nowSeconds: call.nowSeconds };
+  const moment = momentAt(shard, timestamp, call.nowSeconds);
   return [...byToken.values()].map((indexes) => {
     const writes = indexes.map((index) => call.writes[index]);
     const read = indexes.map((index) => currents[index]);

@@ -1,7 +1,7 @@
-import { type Int64, int64FromNumber } from '../../cql/bytes/int64.ts';
+import type { Int64 } from '../../cql/bytes/int64.ts';
 import { andThen, type Eventually } from '../../cql/eventually.ts';
 import { writeUnitsOf } from '../../cql/write/bind.ts';
-import { type Currents, mutate } from '../../cql/write/mutate.ts';
+import { type Currents, momentAt, mutate } from '../../cql/write/mutate.ts';
 import type { BoundWrite } from '../../cql/write/plan.ts';
 import type {
   BatchPart,
@@ -106,7 +106,7 @@ function apply(
   // A counter's total must outrank the one it was read from, which may have been written since the agreement.
   const timestamp = agreedTimestamp === null || writes[0].plan.counter ? shard.nextTimestamp() : agreedTimestamp;
   const mutation = shard.mutation();
-  mutate(writes, currents, { clock: shard, timestamp: int64FromNumber(timestamp), nowSeconds }, mutation);
+  mutate(writes, currents, momentAt(shard, timestamp, nowSeconds), mutation);
   return shard.apply(mutation, writeUnitsOf(writes));
 }
 

@@ -100,3 +100,42 @@ BEGIN BATCH USING TIMESTAMP 5 INSERT INTO t (k, c) VALUES (1, 1) IF NOT EXISTS A
 ! invalid_query
 SELECT * FROM t;
 > k int | c int | v int
+
+## A batch with conditions can delete a partition or a range and fill it anew
+CREATE TABLE t (k int, c int, version int STATIC, v int, l list<int>, PRIMARY KEY (k, c));
+UPDATE t SET version = 1, v = 1 WHERE k = 1 AND c IN (1, 2, 3);
+BEGIN BATCH
+  UPDATE t SET version = 2 WHERE k = 1 IF version = 1
+  DELETE FROM t WHERE k = 1
+  INSERT INTO t (k, c, l) VALUES (1, 2, [2])
+  INSERT INTO t (k, c, v) VALUES (1, 4, 4)
+APPLY BATCH;
+> [applied] boolean
+> true
+SELECT * FROM t;
+> k int | c int | version int | l list<int> | v int
+> 1 | 2 | 2 | [2] | null
+> 1 | 4 | 2 | null | 4
+BEGIN BATCH
+  INSERT INTO t (k, c, v) VALUES (1, 3, 3) IF NOT EXISTS
+  DELETE FROM t WHERE k = 1 AND c > 2
+  INSERT INTO t (k, c, v) VALUES (1, 5, 5)
+  DELETE FROM t WHERE k = 1 AND c = 5
+  INSERT INTO t (k, c, v, l) VALUES (1, 6, 6, [6])
+  DELETE v, l FROM t WHERE k = 1 AND c = 6
+APPLY BATCH;
+> [applied] boolean
+> true
+SELECT * FROM t;
+> k int | c int | version int | l list<int> | v int
+> 1 | 2 | 2 | [2] | null
+> 1 | 3 | 2 | null | 3
+> 1 | 6 | 2 | null | null
+CREATE TABLE flat (k int PRIMARY KEY, v int, w int);
+INSERT INTO flat (k, v, w) VALUES (1, 1, 1);
+BEGIN BATCH DELETE FROM flat WHERE k = 1 IF v = 1 INSERT INTO flat (k, v) VALUES (1, 2) APPLY BATCH;
+> [applied] boolean
+> true
+SELECT * FROM flat;
+> k int | v int | w int
+> 1 | 2 | null
