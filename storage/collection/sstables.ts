@@ -1,3 +1,4 @@
+import { keyIn } from '../store/tiers.ts';
 import type { ShardRoot } from './roots.ts';
 import type { MarkedManifest } from './shard-marks.ts';
 
@@ -5,7 +6,7 @@ const NAME = /\/(\d+)-([^/]+)-(\d+)$/;
 
 /** Where the objects that a shard has written are, in each tier. */
 export function sstablePrefixes({ tenant, shardId }: ShardRoot): string[] {
-  return ['', 'cold/'].map((tier) => `${tier}sst/${tenant}/${shardId}/`);
+  return (['standard', 'cold'] as const).map((tier) => keyIn(tier, `sst/${tenant}/${shardId}/`));
 }
 
 /** The shard that wrote an object. A branch refers to those of other shards. */

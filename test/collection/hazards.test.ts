@@ -4,6 +4,7 @@ import { holdCollection } from '../../storage/collection/holds.ts';
 import type { LogRoot } from '../../storage/collection/roots.ts';
 import { manifestsOf } from '../../storage/ledger/manifest.ts';
 import { slotKey } from '../../storage/log/bucket-log-store.ts';
+import { keyIn, type Tier } from '../../storage/store/tiers.ts';
 import { ORIGIN } from '../../storage/store/versions.ts';
 import { Cluster, type ScriptedNode } from '../durability/rig/cluster.ts';
 import type { ListShard } from '../durability/rig/list-shard.ts';
@@ -37,8 +38,8 @@ async function addItems(to: ListShard, count: number, name = 'item'): Promise<st
 }
 
 /** Replaces the shard's SSTables by one. */
-async function compact(): Promise<void> {
-  const key = shard.ledger.newSSTableKey();
+async function compact(tier: Tier = 'standard'): Promise<void> {
+  const key = keyIn(tier, shard.ledger.newSSTableKey());
   await owner.link.create(key, Buffer.from(JSON.stringify(await shard.stored())));
   await shard.ledger.commit(() => [{ key }]);
 }
@@ -76,6 +77,15 @@ describe('SSTables and manifests', () => {
       expect(new Set(await keysUnder('sst/'))).toEqual(new Set(kept.flatMap(({ keys }) => keys)));
       expect(await keysUnder('shard/one/m/')).toHaveLength(kept.length);
       expect(nextHorizonsMs.get('one')).toBe(kept.at(1)?.timeMs);
+    }
+  });
+
+  test('go from either tier once their rows have moved to the other', async () => {
+    for (const tier of ['cold', 'standard'] as const) {
+      await compact(tier);
+      await collect();
+      const stored = [...(await keysUnder('sst/')), ...(await keysUnder('cold/'))];
+      expect(stored).toEqual(shard.ledger.sstables.map(({ key }) => key));
     }
   });
 
