@@ -14,9 +14,11 @@ import { Exchange, type Reply } from './requests/exchange.ts';
 import type { MetadataHistory } from './requests/metadata-history.ts';
 import type { Endpoints, Services } from './services.ts';
 
-/** While a connection is past one of the first three, nothing more is read from it. */
+/** While a connection is past one of the first four, nothing more is read from it. */
 export const CONNECTION_LIMITS = {
-  requestsInFlight: 1024,
+  /** As many as there are streams: on a slow store, writes are only fast when thousands share a commit. */
+  requestsInFlight: 32_768,
+  readsInFlight: 256,
   bytesInFlight: LIMITS.requestBytes,
   unsentBytes: 4 * 1024 * 1024,
   /** Events cannot be held back, so a client that reads none of them is dropped. */
@@ -35,6 +37,7 @@ export class Connection {
   private readonly writer: FrameWriter;
   private readonly conversation: Conversation;
   private requestsInFlight = 0;
+  private readsInFlight = 0;
   private bytesInFlight = 0;
   private unsentEvents = 0;
   private paused = false;
@@ -119,11 +122,13 @@ export class Connection {
   }
 
   private follow(pending: Promise<Reply>, exchange: Exchange, bodyBytes: number): void {
+    const reads = Number(exchange.mayRead);
     this.requestsInFlight++;
+    this.readsInFlight += reads;
     this.bytesInFlight += bodyBytes;
     pending.then(
       (reply) => {
-        this.landed(bodyBytes);
+        this.landed(reads, bodyBytes);
         try {
           this.send(exchange, reply);
         } catch (error) {
@@ -131,14 +136,15 @@ export class Connection {
         }
       },
       (error: unknown) => {
-        this.landed(bodyBytes);
+        this.landed(reads, bodyBytes);
         this.fail(exchange, error);
       },
     );
   }
 
-  private landed(bodyBytes: number): void {
+  private landed(reads: number, bodyBytes: number): void {
     this.requestsInFlight--;
+    this.readsInFlight -= reads;
     this.bytesInFlight -= bodyBytes;
     this.schedule();
   }
@@ -196,6 +202,7 @@ export class Connection {
   private hasRoom(): boolean {
     return (
       this.requestsInFlight < CONNECTION_LIMITS.requestsInFlight &&
+      this.readsInFlight < CONNECTION_LIMITS.readsInFlight &&
       this.bytesInFlight < CONNECTION_LIMITS.bytesInFlight &&
       this.socket.writableLength < CONNECTION_LIMITS.unsentBytes
     );

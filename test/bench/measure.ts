@@ -6,7 +6,7 @@ import type { Workload } from './requests.ts';
 import type { Server } from './servers.ts';
 
 /** 64 on each of 4 connections. */
-const SATURATING = 256;
+export const SATURATING = 256;
 const AUDITED_WRITES = 200;
 /** The unit of the times in /proc. */
 const TICKS_PER_SECOND = 100;
@@ -42,10 +42,7 @@ export async function measure(server: Server, workload: Workload, timing: Timing
   const { table } = workload;
   if (table.fill === undefined) await run(server, table.schema);
   const load = new Load(workload.requests);
-  const [measurement] = await Promise.all([
-    observe(server, load, timing),
-    server.measuredDoor(load, workload.inFlight ?? SATURATING),
-  ]);
+  const measurement = await time(server, load, workload.inFlight ?? SATURATING, timing);
   if (load.failed > 0) console.error(`${load.failed} requests failed, the last with: ${load.lastFailure}`);
   else if (workload.audit) await audit(server, workload.audit(load.sent), load.sent);
   if (table.fill === undefined)
@@ -56,7 +53,17 @@ export async function measure(server: Server, workload: Workload, timing: Timing
   return measurement;
 }
 
-async function observe(server: Server, load: Load, timing: Timing): Promise<Measurement> {
+export async function time(
+  server: Pick<Server, 'pid' | 'measuredDoor'>,
+  load: Load,
+  inFlight: number,
+  timing: Timing,
+): Promise<Measurement> {
+  const [measurement] = await Promise.all([observe(server, load, timing), server.measuredDoor(load, inFlight)]);
+  return measurement;
+}
+
+async function observe(server: Pick<Server, 'pid'>, load: Load, timing: Timing): Promise<Measurement> {
   await sleep(timing.warmUpSeconds * 1000);
   load.endWarmUp();
   const before = { ms: performance.now(), server: cpuSeconds(server.pid), client: cpuSeconds(process.pid) };
@@ -90,13 +97,13 @@ function run(server: Server, statements: readonly string[]): Promise<void> {
   return complete(server, new Load([{ cql: (n) => statements[n] }], statements.length), 1);
 }
 
-async function complete(server: Server, load: Load, inFlight: number): Promise<void> {
+export async function complete(server: Pick<Server, 'setupDoor'>, load: Load, inFlight: number): Promise<void> {
   await server.setupDoor(load, inFlight);
   if (load.failed > 0) throw new Error(`${load.failed} requests failed outside a measurement: ${load.lastFailure}`);
 }
 
 /** In user space and the kernel, on all of the process's threads. */
-function cpuSeconds(pid: number): number {
+export function cpuSeconds(pid: number): number {
   const stat = readFileSync(`/proc/${pid}/stat`, 'latin1');
   const [user, system] = stat
     .slice(stat.lastIndexOf(')') + 2)

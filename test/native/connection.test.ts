@@ -71,11 +71,11 @@ test('warnings and units stand before a result, where the protocol has room for 
 });
 
 describe('flow', () => {
-  test('requests past the limit wait for room, and answers overtake each other', async () => {
+  test('reads past the limit wait for room, and answers overtake each other', async () => {
     const waiting: (() => void)[] = [];
     const { port } = await scriptedDoor(() => new Promise((resolve) => waiting.push(() => resolve(VOID))));
     const client = await connected(port, 4);
-    const limit = CONNECTION_LIMITS.requestsInFlight;
+    const limit = CONNECTION_LIMITS.readsInFlight;
     sendQueries(client, limit + 2);
     await vi.waitFor(() => expect(waiting).toHaveLength(limit));
     waiting[5]();
@@ -84,6 +84,16 @@ describe('flow', () => {
     for (const finish of waiting) finish();
     await vi.waitFor(() => expect(waiting).toHaveLength(limit + 2));
     waiting[limit + 1]();
+  });
+
+  test('thousands of writes may be in flight together', async () => {
+    const waiting: (() => void)[] = [];
+    const { port } = await scriptedDoor(() => new Promise((resolve) => waiting.push(() => resolve(VOID))));
+    const client = await connected(port, 4);
+    const emptyBatch = client.frame(1, OP.batch, join(byte(0), list([]), short(1), byte(0)));
+    client.socket.write(Buffer.alloc(emptyBatch.length * 5000, emptyBatch));
+    await vi.waitFor(() => expect(waiting).toHaveLength(5000), { timeout: 10_000 });
+    for (const finish of waiting) finish();
   });
 
   test('a client that does not read is not served, until it does', async () => {

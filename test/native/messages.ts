@@ -161,7 +161,7 @@ export class Answer {
     return { id, metadataId, variables: this.metadata(this.version >= 4), result: this.metadata(false) };
   }
 
-  private metadata(hasPartitionKey: boolean): Metadata {
+  metadata(hasPartitionKey: boolean): Metadata {
     const flags = this.int();
     const metadata: Metadata = { count: this.int() };
     if (hasPartitionKey) metadata.partitionKey = this.list(() => this.short(), this.int());

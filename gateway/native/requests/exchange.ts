@@ -11,6 +11,8 @@ export class Exchange {
   metadataId: Uint8Array | null = null;
   /** Protocols 3 and 4: the column arrays whose metadata the client is known to hold. */
   heldColumns: WeakSet<object> | null = null;
+  /** Until its plan shows otherwise, the reply may be a whole page of rows. */
+  mayRead = true;
   tracer: Tracer | null = null;
   wantsUsage = false;
 

@@ -62,6 +62,7 @@ export class Statements {
     if (type === undefined) throw protocolError('The type of a BATCH is 0 (logged), 1 (unlogged) or 2 (counter)');
     const parts = body.list(() => this.readBatchPart(body));
     const parameters = readParameters(body, this.version, exchange);
+    exchange.mayRead = false;
     exchange.tracer?.describe('Execute batch of CQL3 queries', null, exchange.consistency);
     return andThen(this.planBatch(parts, parameters.keyspace ?? this.session.keyspace, []), (entries) => {
       exchange.tracer?.note(`Planned ${entries.length} statements`);
@@ -71,6 +72,7 @@ export class Statements {
 
   private run(prepared: Prepared, parameters: Parameters, exchange: Exchange): Eventually<Result> {
     exchange.tracer?.note('Planned the statement');
+    exchange.mayRead = prepared.plan.columns.length > 0;
     return this.coordinator.execute(this.session, prepared, orderValues(parameters, prepared.plan.variables));
   }
 
