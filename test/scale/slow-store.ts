@@ -1,6 +1,6 @@
 import { scramble } from '../bench/client/values.ts';
+import { selectUser } from '../bench/requests.ts';
 import { insertUser, USERS } from '../bench/tables.ts';
-import { selectUser } from '../bench/workloads.ts';
 import type { Latency } from './bucket-proxy.ts';
 import { figure, mib, requestsPerMillion, show, speed } from './figures.ts';
 import { USER_BYTES } from './large.ts';
