@@ -139,8 +139,8 @@ export function features(rows: number): Workload[] {
       table: table('lists', 'id int PRIMARY KEY, items list<int>'),
       requests: [
         {
-          cql: 'UPDATE bench.lists SET items = items + [?] WHERE id = ?',
-          bind: (values, n) => values.int(7).int(Math.floor(n / LIST_ELEMENTS)),
+          cql: 'UPDATE bench.lists SET items = items + [7] WHERE id = ?',
+          bind: (values, n) => values.int(Math.floor(n / LIST_ELEMENTS)),
         },
       ],
       audit: (total) => ({
