@@ -4,19 +4,36 @@ import type { Bindings } from '../terms/term.ts';
 import { valueComparatorOf } from '../types/compare.ts';
 import type { ChoiceRestriction, Tuple } from './restriction.ts';
 
-const NO_VALUES: readonly Tuple[] = [[]];
+type Choices = readonly Tuple[];
 
 /** Every way to take one choice from each restriction, in the order of the columns and without repeats. */
-export function compileCombinations(
-  restrictions: readonly ChoiceRestriction[],
-): (bindings: Bindings) => readonly Tuple[] {
-  if (restrictions.length === 0) return () => NO_VALUES;
-  return restrictions
-    .map(sortedChoices)
-    .reduce((left, right) => (bindings) => product(left(bindings), right(bindings)));
+export function compileCombinations(restrictions: readonly ChoiceRestriction[]): (bindings: Bindings) => Choices {
+  const binders = restrictions.map(sortedChoices);
+  return binders.length === 1 ? binders[0] : (bindings) => product(binders.map((bind) => bind(bindings)));
 }
 
-function sortedChoices({ kind, columns, choices }: ChoiceRestriction): (bindings: Bindings) => Tuple[] {
+/** How many ways there are to take one tuple from each list. Refuses too many, or too much in all. */
+export function checkProduct(lists: readonly Choices[]): number {
+  let count = 1;
+  for (const list of lists) {
+    if (list.length === 0) return 0;
+    count *= list.length;
+  }
+  if (count === 1) return count;
+  checkChoiceCount(count);
+  if (lists.reduce((sum, list) => sum + (sizeOf(list) * count) / list.length, 0) > LIMITS.requestBytes) {
+    throw invalid(`The IN lists name more than ${LIMITS.requestBytes / 2 ** 20} MiB of keys. Split the statement.`);
+  }
+  return count;
+}
+
+export function checkChoiceCount(count: number): void {
+  if (count > LIMITS.keyCombinations) {
+    throw invalid(`The IN lists name more than ${LIMITS.keyCombinations} keys. Split the statement.`);
+  }
+}
+
+function sortedChoices({ kind, columns, choices }: ChoiceRestriction): (bindings: Bindings) => Choices {
   if (kind === 'equal') return choices;
   const comparators = columns.map((column) => valueComparatorOf(column.type));
   const compare = (a: Tuple, b: Tuple): number => {
@@ -26,45 +43,31 @@ function sortedChoices({ kind, columns, choices }: ChoiceRestriction): (bindings
     }
     return 0;
   };
-  return (bindings) => {
-    const tuples = choices(bindings);
-    checkCount(tuples.length);
-    return tuples.sort(compare).filter((tuple, index) => index === 0 || compare(tuples[index - 1], tuple) !== 0);
-  };
+  return (bindings) =>
+    choices(bindings)
+      .sort(compare)
+      .filter((tuple, index, sorted) => index === 0 || compare(sorted[index - 1], tuple) !== 0);
 }
 
-function product(heads: readonly Tuple[], tails: readonly Tuple[]): Tuple[] {
-  if (heads.length > 1 || tails.length > 1) checkProduct(heads, tails);
+/** The last list varies fastest. */
+function product(lists: readonly Choices[]): Tuple[] {
+  const count = checkProduct(lists);
   const tuples: Tuple[] = [];
-  for (const head of heads) for (const tail of tails) tuples.push(joined(head, tail));
+  for (let index = 0; index < count; index++) {
+    const tuple: Uint8Array[] = [];
+    let stride = count;
+    for (const list of lists) {
+      stride /= list.length;
+      for (const value of list[((index / stride) | 0) % list.length]) tuple.push(value);
+    }
+    tuples.push(tuple);
+  }
   return tuples;
 }
 
-/** `concat` takes a slow path for arrays of objects. */
-export function joined(head: Tuple, tail: Tuple, tailLength = tail.length): Tuple {
-  const tuple = new Array<Uint8Array>(head.length + tailLength);
-  for (let index = 0; index < head.length; index++) tuple[index] = head[index];
-  for (let index = 0; index < tailLength; index++) tuple[head.length + index] = tail[index];
-  return tuple;
-}
-
-/** Refuses to pair every head with every tail if the keys would be too many, or too large in all. */
-export function checkProduct(heads: readonly Tuple[], tails: readonly Tuple[]): void {
-  checkCount(heads.length * tails.length);
-  if (sizeOf(heads) * tails.length + sizeOf(tails) * heads.length > LIMITS.requestBytes) {
-    throw invalid(`The IN lists name more than ${LIMITS.requestBytes / 2 ** 20} MiB of keys. Split the statement.`);
-  }
-}
-
 /** As on the wire, so that empty values count too. */
-function sizeOf(tuples: readonly Tuple[]): number {
+function sizeOf(tuples: Choices): number {
   let sizeBytes = 0;
   for (const tuple of tuples) for (const value of tuple) sizeBytes += 4 + value.length;
   return sizeBytes;
-}
-
-function checkCount(combinations: number): void {
-  if (combinations > LIMITS.keyCombinations) {
-    throw invalid(`The IN lists name more than ${LIMITS.keyCombinations} keys. Split the statement.`);
-  }
 }

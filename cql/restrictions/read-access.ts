@@ -47,10 +47,9 @@ export function planReadAccess(table: Table, where: Where, shape: ReadShape): Re
   const staticTests = cells.filter(({ columns }) => columns[0].kind === 'static');
   const regularTests = cells.filter(({ columns }) => columns[0].kind === 'regular');
   // As in Cassandra, a search by index filters on the clustering from its first indexed column on.
-  const isSearched = hasIndex && usesIndexForKey(table, where);
-  const clusteringTests = clustering.filter(
-    (each, index) => unsliced.includes(each) || (isSearched && clustering.slice(0, index + 1).some(indexed)),
-  );
+  const firstIndexed = hasIndex && usesIndexForKey(table, where) ? clustering.findIndex(indexed) : -1;
+  const isAmongSliced = firstIndexed >= 0 && firstIndexed < clustering.length - unsliced.length;
+  const clusteringTests = isAmongSliced ? clustering.slice(firstIndexed) : unsliced;
   const namesRows = partitionKeys !== null && slicing.namesRows;
   const searchable = [...cells, ...partitionTests, ...(partitionKeys === null ? clustering : unsliced)];
   return {

@@ -1,3 +1,4 @@
+import { readInt32 } from '../bytes/int64.ts';
 import { invalid } from '../errors.ts';
 import { findColumn } from '../schema/lookup.ts';
 import { type Column, partitionKeyOf, type Table } from '../schema/model.ts';
@@ -9,6 +10,7 @@ import { splitElements, splitFields } from '../types/composite.ts';
 import { typeName } from '../types/name.ts';
 import { containsDuration, isCollection, listOf, tupleOf } from '../types/traits.ts';
 import { type BoundValue, isMultiCell, NATIVE } from '../types/type.ts';
+import { checkChoiceCount } from './combinations.ts';
 import { type Member, namesOf, type Restriction, type Tuple } from './restriction.ts';
 
 type ValueRelation = Exclude<Relation, { operator: 'is_not_null' }>;
@@ -111,9 +113,14 @@ function compileIn(subject: Subject, values: InValues, variables: Variables): Re
     const name = parenthesized ? `in${receiver.name}` : `in(${receiver.name})`;
     const list = compileTerm(values, { name, type: listOf(receiver.type, false) }, variables);
     const toTuple = (value: Uint8Array): Tuple => (parenthesized ? splitTuple(value, columns) : [value]);
-    choices = (bindings) => splitElements(required(list.evaluate(bindings), name)).map(toTuple);
+    choices = (bindings) => {
+      const packed = required(list.evaluate(bindings), name);
+      checkChoiceCount(packed.length === 0 ? 0 : readInt32(packed, 0));
+      return splitElements(packed).map(toTuple);
+    };
   } else {
     if (values.terms.length === 1) return compileEqual(subject, values.terms[0], variables);
+    checkChoiceCount(values.terms.length);
     const tuples = values.terms.map((term) => compileTuple(subject, term, variables));
     choices = (bindings) => tuples.map((tuple) => tuple(bindings));
   }

@@ -6,7 +6,7 @@ import { derived } from '../schema/lookup.ts';
 import { type Column, clusteringOf, type Table } from '../schema/model.ts';
 import type { Bindings } from '../terms/term.ts';
 import { compareBytes } from '../types/compare.ts';
-import { checkProduct, compileCombinations, joined } from './combinations.ts';
+import { checkProduct, compileCombinations } from './combinations.ts';
 import type { Tuple } from './restriction.ts';
 import type { Slicing } from './where.ts';
 
@@ -47,7 +47,7 @@ export function compileSlices(
     const to = upper?.tuple(bindings);
     const slices: Slice[] = [];
     const heads = prefixes(bindings);
-    if (heads.length > 1) checkProduct(heads, [joined(from ?? [], to ?? [])]);
+    if (heads.length > 1) checkProduct([heads, [from ?? []], [to ?? []]]);
     for (const values of heads) {
       intersect(above && from ? above(values, from) : ALL_ROWS, below && to ? below(values, to) : ALL_ROWS, slices);
     }
@@ -96,8 +96,8 @@ function compileSide(
       const descending = columns[runStart].descending;
       const isLast = runEnd === bound.length;
       if (!isLast && columns[runEnd].descending === descending) continue;
-      const outer = joined(prefix, bound, runStart);
-      const inner = joined(prefix, bound, runEnd);
+      const outer = extended(prefix, bound, runStart);
+      const inner = extended(prefix, bound, runEnd);
       const withEqual = isLast && inclusive;
       slices.push(
         greater === descending
@@ -108,6 +108,14 @@ function compileSide(
     }
     return slices.length === 1 ? slices : slices.sort((a, b) => compareKeys(a.start, b.start));
   };
+}
+
+/** A prefix, followed by the first `count` values of a bound. */
+function extended(prefix: Tuple, bound: Tuple, count: number): Tuple {
+  if (count === 0) return prefix;
+  const values = prefix.slice();
+  for (let index = 0; index < count; index++) values.push(bound[index]);
+  return values;
 }
 
 /** The place just before or just after the rows that start with some values. */

@@ -32,7 +32,11 @@ export interface Slicing {
   readonly namesRows: boolean;
 }
 
+/** Each may be tested on every row. */
+const MAX_RELATIONS = 10_000;
+
 export function analyzeWhere(table: Table, relations: readonly Relation[], variables: Variables): Where {
+  if (relations.length > MAX_RELATIONS) throw invalid(`A WHERE clause can have at most ${MAX_RELATIONS} restrictions.`);
   const byColumn = new Map<Column, Restriction>();
   const notNull: Column[] = [];
   let token: Restriction | null = null;

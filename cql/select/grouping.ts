@@ -5,7 +5,7 @@ import { clusteringCodecFor } from '../rows/row-window.ts';
 import type { StoredRow } from '../rows/source.ts';
 import type { Column } from '../schema/model.ts';
 import type { Selector, SelectStatement } from '../syntax/ast.ts';
-import { isFixed } from './ordering.ts';
+import { fixedColumns } from './ordering.ts';
 import { compileSelector } from './selectors/compile.ts';
 import type { Evaluation } from './selectors/expression.ts';
 import type { SelectorScope } from './selectors/scope.ts';
@@ -19,7 +19,7 @@ export interface Grouping {
 /** They never turn a later value into an earlier one, so each group is one run of rows. */
 const MONOTONIC_FUNCTIONS = /^(floor|to_?date|to_?timestamp|to_?unix_?timestamp)$/;
 
-/** `scope` is not that of the selection. */
+/** `scope` must be a fresh one: it is used to learn which columns a function reads. */
 export function planGrouping(ast: SelectStatement, where: Where, scope: SelectorScope): Grouping | null {
   const last = ast.groupBy.at(-1);
   if (last === undefined) return null;
@@ -33,10 +33,11 @@ export function planGrouping(ast: SelectStatement, where: Where, scope: Selector
     columns.push(...scope.columns);
   }
 
+  const fixed = fixedColumns(where);
   let next = 0;
   for (const column of columns) {
-    const index = table.columns.indexOf(column);
-    if (index < next || !table.columns.slice(next, index).every((skipped) => isFixed(where, skipped))) {
+    const index = column.position + (column.kind === 'clustering' ? table.partitionKeyCount : 0);
+    if (index < next || !table.columns.slice(next, index).every((skipped) => fixed.has(skipped))) {
       throw invalid(
         'GROUP BY must follow the order of the primary key, skipping only columns that are restricted by =.',
       );

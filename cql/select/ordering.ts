@@ -21,23 +21,22 @@ export interface Order {
   readonly ranking: Ranking | null;
 }
 
-export const STORED_ORDER: Order = { reversed: false, ranking: null };
-
 /** ORDER BY on clustering columns. */
 export function planOrder(table: Table, orderings: readonly Ordering[], where: Where, access: ReadAccess): Order {
-  if (orderings.length === 0) return STORED_ORDER;
+  if (orderings.length === 0) return { reversed: false, ranking: null };
   const directions = new Map(orderings.map(({ column, descending }) => [findColumn(table, column), descending]));
   if (access.usesIndex) throw invalid('A query on an index cannot have ORDER BY, other than ANN OF.');
   if (where.partitionKeys === null) throw invalid('ORDER BY needs the whole partition key restricted with = or IN.');
 
   const clustering = clusteringOf(table);
+  const fixed = fixedColumns(where);
   const reversals = new Set<boolean>();
   let next = 0;
   for (const [column, descending] of directions) {
     if (column.kind !== 'clustering') {
       throw invalid(`ORDER BY takes only clustering columns, and ${column.name} is not one.`);
     }
-    if (column.position < next || !clustering.slice(next, column.position).every((each) => isFixed(where, each))) {
+    if (column.position < next || !clustering.slice(next, column.position).every((each) => fixed.has(each))) {
       throw invalid(
         'ORDER BY must follow the order of the primary key, skipping only columns that are restricted by =.',
       );
@@ -50,9 +49,9 @@ export function planOrder(table: Table, orderings: readonly Ordering[], where: W
   return { reversed, ranking: hasIn(where.partition) ? clusteringRanking(table, next, reversed) : null };
 }
 
-/** Whether a key column is restricted to one value. */
-export function isFixed({ partition, clustering }: Where, column: Column): boolean {
-  return [...partition, ...clustering].some(({ kind, columns }) => kind === 'equal' && columns.includes(column));
+/** The key columns that are restricted to one value, which ORDER BY and GROUP BY may skip. */
+export function fixedColumns({ partition, clustering }: Where): ReadonlySet<Column> {
+  return new Set([...partition, ...clustering].flatMap(({ kind, columns }) => (kind === 'equal' ? columns : [])));
 }
 
 function clusteringRanking(table: Table, columnCount: number, descending: boolean): Ranking {

@@ -1,4 +1,5 @@
 import { ByteWriter } from '../bytes/byte-writer.ts';
+import { invalid } from '../errors.ts';
 import { jsonKey } from '../json/row.ts';
 import { jsonWriterOf, writeJsonString } from '../json/write.ts';
 import type { ColumnSpec } from '../plan/plan.ts';
@@ -11,6 +12,8 @@ import { refuseLargeResult } from './result-size.ts';
 import { compileSelector } from './selectors/compile.ts';
 import { type Evaluate, type Evaluation, type Expression, type Operand, operandOf } from './selectors/expression.ts';
 import { type AggregateCall, columnExpression, type SelectorScope } from './selectors/scope.ts';
+
+const MAX_SELECTORS = 65_535;
 
 /** What comes before a value in a JSON row, and how the value is written. */
 interface JsonMember {
@@ -33,6 +36,7 @@ export class Selection {
   private readonly json: readonly JsonMember[] | null;
 
   constructor(ast: SelectStatement, scope: SelectorScope) {
+    if (ast.selectors.length > MAX_SELECTORS) throw invalid(`A SELECT can have at most ${MAX_SELECTORS} selectors.`);
     const { table } = scope;
     const selectors: readonly AliasedSelector[] =
       ast.selectors.length > 0

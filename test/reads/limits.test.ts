@@ -36,6 +36,8 @@ describe('a statement that would grow far past its own size', () => {
     await expect(database.query(`${select} AND b > ?`, [range(400), large])).rejects.toMatchObject(
       refusal('MiB of keys'),
     );
+    await expect(database.query(`${select}${' AND v > ?'.repeat(10_000)}`)).rejects.toThrow('10000 restrictions');
+    await expect(database.query(`SELECT v${',v'.repeat(65_535)} FROM shop.t`)).rejects.toThrow('65535 selectors');
     await database.query("INSERT INTO shop.t (k, a, b, v) VALUES (1, 1, '', ?)", [large]);
     await expect(database.query(`SELECT ${range(1000).map(() => 'v')} FROM shop.t`)).rejects.toMatchObject(
       refusal('larger than 256 MiB'),

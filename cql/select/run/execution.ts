@@ -24,14 +24,14 @@ import type { Progress } from './progress.ts';
 import type { Query } from './query.ts';
 
 /** A page that has taken this long ends early, with a paging state. */
-export const PAGE_BUDGET_MS = 1000;
+const PAGE_BUDGET_MS = 1000;
 
 const NO_ROWS: readonly Slice[] = [];
 const scratch = new ByteWriter();
 
 /** Turns the rows of one scan into rows of the result: filters, groups, limits, and writes them to `out`. */
 export class Execution implements RowVisitor {
-  readonly leaders: Leaders | null;
+  private readonly leaders: Leaders | null;
   private readonly evaluation: Evaluation;
   private rowsInFullPage: number;
   private readonly partitionLimit: number;
