@@ -1,7 +1,9 @@
+import type { BranchCall } from './contract/branches.ts';
 import type { PlacedKeyspace, ShardPlace } from './contract/placement.ts';
 import type { ShardReads } from './contract/reads.ts';
 import type { ShardWrites } from './contract/writes.ts';
 
+export type * from './contract/branches.ts';
 export * from './contract/placement.ts';
 export type * from './contract/reads.ts';
 export type * from './contract/writes.ts';
@@ -26,6 +28,8 @@ export interface Compute extends ShardReads, ShardWrites {
   compact(keyspace: PlacedKeyspace): Promise<void>;
   /** Resolves once the keyspace's SSTables are in the tier that the catalog now gives. */
   tierChanged(keyspace: PlacedKeyspace): Promise<void>;
+  /** Gives the branch's shards their data. After a failure they are of no use. */
+  fillBranch(call: BranchCall): Promise<void>;
   status(shard: ShardPlace): ShardStatus;
   /** Wakes the shard. */
   tableSizes(keyspace: PlacedKeyspace, shard: ShardPlace): Promise<readonly TableSize[]>;
@@ -33,7 +37,7 @@ export interface Compute extends ShardReads, ShardWrites {
 
 /** What a node needs from the control plane. */
 export interface NodeCatalog {
-  /** The newest version of a keyspace, or nothing if it was dropped. */
+  /** The newest version of a keyspace, or of a branch that is being filled. Nothing if it was dropped. */
   keyspaceById(id: string): PlacedKeyspace | undefined;
   keyspacesOf(tenant: string): readonly PlacedKeyspace[];
   /** Called before a shard is claimed. Rejects if another process has taken this node's place. */

@@ -1,5 +1,5 @@
 import type { JWK } from 'jose';
-import type { KeyspaceSettings, PlacedKeyspace } from '../compute/contract.ts';
+import type { BranchCall, KeyspaceSettings, PlacedKeyspace } from '../compute/contract.ts';
 import type { Keyspace } from '../cql/schema/model.ts';
 
 /** What every token must say. Nothing in a token chooses how it is checked. */
@@ -15,6 +15,23 @@ export interface TenantCatalog {
   /** The same object until the keyspace changes. */
   keyspace(name: string): PlacedKeyspace | undefined;
   keyspaces(): readonly PlacedKeyspace[];
+}
+
+export interface BranchRequest {
+  readonly tenant: string;
+  /** The name that the source had at that time. */
+  readonly source: string;
+  readonly name: string;
+  /** Included. Null is now. */
+  readonly atMs: number | null;
+}
+
+export interface KeyspaceHistory {
+  readonly createdAtMs: number;
+  /** The earliest time that a branch of it can have now. */
+  readonly earliestMs: number;
+  /** Set for a branch. */
+  readonly origin: { readonly keyspace: string; readonly atMs: number } | null;
 }
 
 export interface TokenRecord {
@@ -61,6 +78,9 @@ export interface ControlPlane {
   changeSettings(current: PlacedKeyspace, settings: KeyspaceSettings): Promise<PlacedKeyspace>;
   /** Fails with StaleCall unless `current` is the newest. */
   dropKeyspace(current: PlacedKeyspace): Promise<void>;
+  /** The branch becomes a keyspace once `fill` is done. After a StaleCall, ask again. */
+  createBranch(request: BranchRequest, fill: (call: BranchCall) => Promise<void>): Promise<PlacedKeyspace>;
+  historyOf(keyspace: PlacedKeyspace): KeyspaceHistory;
 
   createTenant(id: string): Promise<void>;
   issueToken(tenant: string, role: string, lifetimeSeconds: number): Promise<IssuedToken>;

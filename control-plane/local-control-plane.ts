@@ -1,5 +1,6 @@
 import type { JWK } from 'jose';
 import {
+  type BranchCall,
   DEFAULT_SETTINGS,
   type KeyspaceSettings,
   type NodeCatalog,
@@ -22,10 +23,19 @@ import {
 import { Directory } from './catalog/directory.ts';
 import { changedRows, createdRows, droppedRows, evenShards } from './catalog/keyspace-rows.ts';
 import { Membership } from './catalog/membership.ts';
-import { CATALOG_TABLES, type CatalogJournal, type CatalogRows } from './catalog/rows.ts';
+import { CATALOG_TABLES, type CatalogJournal, type CatalogRows, type Commit } from './catalog/rows.ts';
 import { Tokens, tokenRow } from './catalog/tokens.ts';
 import { CollectionSchedule } from './collection/schedule.ts';
-import type { ControlPlane, IssuedToken, TenantCatalog, TokenRecord, UsageReport } from './contract.ts';
+import type {
+  BranchRequest,
+  ControlPlane,
+  IssuedToken,
+  KeyspaceHistory,
+  TenantCatalog,
+  TokenRecord,
+  UsageReport,
+} from './contract.ts';
+import { Branches } from './history/branches.ts';
 import { Horizons } from './history/horizons.ts';
 import { earliestMs, keyspaceRowOf } from './history/retention.ts';
 import { shedHistory } from './history/shed.ts';
@@ -49,6 +59,7 @@ export interface ControlPlaneOptions {
 export class LocalControlPlane implements ControlPlane, NodeCatalog {
   readonly horizons: Horizons;
   private readonly directory: Directory;
+  private readonly branches: Branches;
   private readonly tokens: Tokens;
   private readonly membership: Membership;
   private readonly meter: Meter;
@@ -64,11 +75,9 @@ export class LocalControlPlane implements ControlPlane, NodeCatalog {
     catalog.onEntry((rows) => this.directory.apply(rows));
     this.tokens = new Tokens(index);
     this.membership = new Membership(options.nodeId, catalog, index, options.storage.sealer);
-    this.horizons = new Horizons(
-      index,
-      (decide) => this.commit(decide),
-      () => false,
-    );
+    const commit: Commit = (decide) => this.commit(decide);
+    this.branches = new Branches(index, commit, this.directory, options.runtime);
+    this.horizons = new Horizons(index, commit, (id) => this.branches.filling.has(id));
     this.meter = new Meter(usageJournal, index, options.runtime, options.onError);
     const { storage, runtime, onError } = options;
     const logs = () => this.membership.logs();
@@ -134,7 +143,7 @@ export class LocalControlPlane implements ControlPlane, NodeCatalog {
   }
 
   keyspaceById(id: string): PlacedKeyspace | undefined {
-    return this.directory.keyspaceById(id);
+    return this.directory.keyspaceById(id) ?? this.branches.filling.get(id);
   }
 
   keyspacesOf(tenant: string): readonly PlacedKeyspace[] {
@@ -176,6 +185,14 @@ export class LocalControlPlane implements ControlPlane, NodeCatalog {
       this.requireNewest(current.tenant, current.schema.name, current);
       return droppedRows(keyspaceRowOf(this.index, current.id), nowMs);
     });
+  }
+
+  createBranch(request: BranchRequest, fill: (call: BranchCall) => Promise<void>): Promise<PlacedKeyspace> {
+    return this.branches.create(request, fill);
+  }
+
+  historyOf(keyspace: PlacedKeyspace): KeyspaceHistory {
+    return this.branches.historyOf(keyspace);
   }
 
   createTenant(id: string): Promise<void> {

@@ -4,6 +4,7 @@ import { DEFAULT_TUNING, type Tuning } from '../../storage/engine/resources.ts';
 import { manifestsOf } from '../../storage/ledger/manifest.ts';
 import { combine } from '../../storage/sstable/summary.ts';
 import {
+  type BranchCall,
   type Compute,
   type PlacedKeyspace,
   type ShardPlace,
@@ -12,6 +13,7 @@ import {
   shardOf,
   type TableSize,
 } from '../contract.ts';
+import { fillBranch } from '../history/fill-branch.ts';
 import { Reads } from '../read/reads.ts';
 import { fail } from '../shard/failures.ts';
 import type { HostedShard } from '../shard/hosted-shard.ts';
@@ -87,6 +89,10 @@ export class ComputeNode implements Compute, Shards {
 
   tierChanged(keyspace: PlacedKeyspace): Promise<void> {
     return this.onEachShard(keyspace, ({ engine }) => engine.maintenance.moveToTier());
+  }
+
+  fillBranch(call: BranchCall): Promise<void> {
+    return fillBranch(this.pool, this.writes, call);
   }
 
   status(place: ShardPlace): ShardStatus {

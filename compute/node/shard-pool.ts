@@ -28,6 +28,7 @@ interface Tenure {
 
 /** The awake shards of a node. A shard is claimed by its first request, and again after the node's log has ended. */
 export class ShardPool implements ShardHost {
+  readonly storage: Storage;
   readonly runtime: Runtime;
   readonly catalog: NodeCatalog;
   private readonly resources: Resources;
@@ -36,12 +37,17 @@ export class ShardPool implements ShardHost {
 
   constructor(
     private readonly options: PoolOptions,
-    tuning: Tuning,
+    readonly tuning: Tuning,
   ) {
+    this.storage = options.storage;
     this.runtime = options.runtime;
     this.catalog = options.catalog;
     this.resources = new Resources(tuning, options.runtime);
     this.tenure = this.newTenure();
+  }
+
+  get log(): Log {
+    return this.tenure.log;
   }
 
   /** Nothing if the shard is asleep. */
@@ -59,6 +65,13 @@ export class ShardPool implements ShardHost {
     });
     tenure.shards.set(place.id, claiming);
     return claiming;
+  }
+
+  /** Flushes a shard that no request can reach, and leaves it with no owner. */
+  async release(place: ShardPlace): Promise<void> {
+    const { shards } = this.tenure;
+    await (await shards.get(place.id))?.engine.release();
+    shards.delete(place.id);
   }
 
   /** Lets go of a shard whose keyspace was dropped. */

@@ -67,6 +67,16 @@ export class LoggedBatches {
     await Promise.all(intents.map((intent) => this.keepRolling(shard.runtime, intent, FIRST_RETRY_MS)));
   }
 
+  async inheritIntents(shard: Shard, sourceId: string): Promise<void> {
+    for (const intent of await readIntents(shard)) {
+      const parts = intent.parts
+        .filter(({ keyspaceId }) => keyspaceId === sourceId)
+        .map((part) => ({ ...part, keyspaceId: intent.keyspaceId, writeUnits: 0 }));
+      await this.rollForward({ ...intent, parts });
+    }
+    await shard.durable();
+  }
+
   close(): void {
     this.closed = true;
     for (const cancel of this.cancelRetries) cancel();
@@ -74,8 +84,15 @@ export class LoggedBatches {
   }
 
   private async rollForward(intent: Intent): Promise<void> {
-    const owners = await groupByOwner(this.shards, intent.parts, (part) => part);
-    await Promise.all([...owners].map(([owner, parts]) => this.deliver(owner, intent.partition.key, parts)));
+    const batchId = intent.partition.key;
+    const partsIn = (id: string): BatchPart[] => intent.parts.filter(({ keyspaceId }) => keyspaceId === id);
+    const others = new Set(intent.parts.map(({ keyspaceId }) => keyspaceId));
+    others.delete(intent.keyspaceId);
+    const owners = await groupByOwner(this.shards, partsIn(intent.keyspaceId), (part) => part);
+    await Promise.all([
+      ...[...owners].map(([owner, parts]) => this.deliver(owner, batchId, parts)),
+      ...[...others].map((id) => this.handOver(batchId, partsIn(id))),
+    ]);
     const holder = await this.shards.owner(intent.keyspaceId, intent.partition);
     if (!holder) return;
     // Nobody waits for the deletion to be durable: if it is lost, the receipts make the next attempt do nothing.
@@ -84,12 +101,29 @@ export class LoggedBatches {
     await holder.apply(mutation, 0);
   }
 
-  private async deliver(shard: Shard, batchId: Uint8Array, parts: readonly BatchPart[]): Promise<void> {
+  /** Another keyspace takes its parts by way of an intent of its own, so that a branch of it alone can finish them. */
+  private async handOver(batchId: Uint8Array, parts: readonly BatchPart[]): Promise<void> {
+    const [{ keyspaceId, token }] = parts;
+    const shard = await this.shards.owner(keyspaceId, token);
+    if (!shard) return;
+    const own = parts.filter((part) => owns(shard, part));
+    if (own.length === parts.length) return this.deliver(shard, batchId, own);
+    const rest = {
+      keyspaceId,
+      partition: underToken(token, batchId),
+      parts: parts.filter((part) => !owns(shard, part)),
+    };
+    await this.deliver(shard, batchId, own, rest);
+    await this.rollForward(rest);
+  }
+
+  private async deliver(shard: Shard, batchId: Uint8Array, parts: readonly BatchPart[], rest?: Intent): Promise<void> {
     await this.locks.run(shard, parts, tokenOf, async () => {
       const due: BatchPart[] = [];
       for (const part of parts) if (!(await hasReceipt(shard, batchId, part))) due.push(part);
       if (due.length === 0) return;
       const mutation = shard.mutation();
+      if (rest) writeIntent(shard, mutation, rest);
       for (const part of due) writeReceipt(shard, mutation, batchId, part);
       await applyParts(shard, mutation, due);
     });

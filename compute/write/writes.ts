@@ -73,6 +73,11 @@ export class Writes implements ShardWrites {
     return this.batches.finishIntents(shard);
   }
 
+  /** Finishes, in a branch, the logged batches that its source was in the middle of. Other keyspaces get nothing. */
+  inheritIntents(shard: Shard, sourceId: string): Promise<void> {
+    return this.batches.inheritIntents(shard, sourceId);
+  }
+
   close(): void {
     this.batches.close();
   }

@@ -56,6 +56,12 @@ export function shardRows({ id, shards }: Pick<PlacedKeyspace, 'id' | 'shards'>)
   return shards.map((shard) => ({ ...shard, keyspaceId: id, collectedAtMs: null }));
 }
 
+export function placesOf(rows: readonly ShardPlace[]): ShardPlace[] {
+  return rows
+    .map(({ id, firstToken, lastToken }) => ({ id, firstToken, lastToken }))
+    .sort((a, b) => compareInt64(a.firstToken, b.firstToken));
+}
+
 /** `before` with rows applied. What did not change stays the same object, and keeps whatever was derived from it. */
 export function assemble(
   before: PlacedKeyspace | undefined,
@@ -66,11 +72,7 @@ export function assemble(
   for (const { key, definition } of rows.schemaObjects ?? []) if (definition !== null) objects.set(key, definition);
   const tables = outline.tables.map((key) => objects.get(key) as Table);
   const types = outline.types.map((key) => objects.get(key) as UserType);
-  const shards =
-    before?.shards ??
-    (rows.shards ?? [])
-      .map(({ id, firstToken, lastToken }) => ({ id, firstToken, lastToken }))
-      .sort((a, b) => compareInt64(a.firstToken, b.firstToken));
+  const shards = before?.shards ?? placesOf(rows.shards ?? []);
   return { tenant, id, schema: { ...outline, tables, types }, shards, retentionSeconds, storageTier };
 }
 

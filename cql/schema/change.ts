@@ -34,6 +34,11 @@ export function schemaChangeKeyspace(statement: SchemaStatement, current: string
   return keyspaceNameOf((statement.kind === 'create_index' ? statement.table : statement.name).keyspace, current);
 }
 
+export function checkKeyspaceName(name: string, creating: boolean): void {
+  refuseSystemChange(name, creating);
+  checkPlainName(name, 'a keyspace', MAX_KEYSPACE_NAME_LENGTH, 'invalid_query');
+}
+
 /** Pure: it is for the caller to store the outcome. `datacenter` is where a bare replication factor applies. */
 export function planSchemaChange(
   statement: SchemaStatement,
@@ -42,8 +47,7 @@ export function planSchemaChange(
   datacenter = DEFAULT_DATACENTER,
 ): SchemaChange {
   const keyspaceName = schemaChangeKeyspace(statement, context.keyspace);
-  refuseSystemChange(keyspaceName, statement.kind === 'create_keyspace');
-  checkPlainName(keyspaceName, 'a keyspace', MAX_KEYSPACE_NAME_LENGTH, 'invalid_query');
+  checkKeyspaceName(keyspaceName, statement.kind === 'create_keyspace');
   const unchanged: SchemaChange = { keyspaceName, outcome: 'unchanged', keyspace: null, events: [], warnings: [] };
   const before = context.schema.keyspace(keyspaceName);
   if (before === undefined && 'ifExists' in statement && statement.ifExists) return unchanged;

@@ -1,4 +1,5 @@
 import type { Compute, PlacedKeyspace } from '../../compute/contract.ts';
+import type { BranchRequest } from '../../control-plane/contract.ts';
 import type { ByteWriter } from '../../cql/bytes/byte-writer.ts';
 import type { Int64 } from '../../cql/bytes/int64.ts';
 import type { Eventually } from '../../cql/eventually.ts';
@@ -81,6 +82,11 @@ export interface Coordinator {
   batch(session: Session, type: BatchType, entries: readonly BatchEntry[], options: QueryOptions): Eventually<Result>;
   /** Returns the way to unsubscribe. */
   onSchemaEvent(tenant: string, listener: (event: SchemaEvent) => void): () => void;
+}
+
+/** Makes branches, and tells the tenant's drivers of them. */
+export interface Brancher {
+  branch(request: BranchRequest): Promise<PlacedKeyspace>;
 }
 
 /** What running a read or a write needs besides its plan. */

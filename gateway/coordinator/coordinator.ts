@@ -1,9 +1,10 @@
 import { type PlacedKeyspace, StaleCall } from '../../compute/contract.ts';
+import type { BranchRequest } from '../../control-plane/contract.ts';
 import { CqlError, invalid } from '../../cql/errors.ts';
 import { andThen, type Eventually } from '../../cql/eventually.ts';
 import type { SchemaEvent } from '../../cql/schema/model.ts';
 import type { BoundValue } from '../../cql/types/type.ts';
-import type { BatchEntry, BatchType, Coordinator, QueryOptions, Result, Session } from './contract.ts';
+import type { BatchEntry, BatchType, Brancher, Coordinator, QueryOptions, Result, Session } from './contract.ts';
 import { KeyspaceRoute, type RunnableStatement } from './planned-statement.ts';
 import { runSelect } from './read/select.ts';
 import { retryStale } from './retry.ts';
@@ -27,7 +28,7 @@ interface PlannedEntry extends BatchEntry {
 }
 
 /** Finds each statement's plan and hands it to the part that runs its kind. */
-export class StatementCoordinator implements Coordinator {
+export class StatementCoordinator implements Coordinator, Brancher {
   private readonly tenants = new Map<string, Tenant>();
 
   constructor(private readonly surroundings: Surroundings) {}
@@ -64,6 +65,10 @@ export class StatementCoordinator implements Coordinator {
       });
       return runBatchOf(this.routeOf(current), type, current, options);
     });
+  }
+
+  branch(request: BranchRequest): Promise<PlacedKeyspace> {
+    return this.tenant(request.tenant).changes.branch(request);
   }
 
   onSchemaEvent(tenant: string, listener: (event: SchemaEvent) => void): () => void {

@@ -1,5 +1,13 @@
+import type { PlacedKeyspace } from '../../compute/contract.ts';
+import type { BranchRequest } from '../../control-plane/contract.ts';
 import type { SchemaPlan } from '../../cql/plan/prepare.ts';
-import { planSchemaChange, type SchemaChange, schemaChangeKeyspace } from '../../cql/schema/change.ts';
+import { creationEvents } from '../../cql/schema/branch.ts';
+import {
+  checkKeyspaceName,
+  planSchemaChange,
+  type SchemaChange,
+  schemaChangeKeyspace,
+} from '../../cql/schema/change.ts';
 import type { SchemaEvent } from '../../cql/schema/model.ts';
 import type { Result } from './contract.ts';
 import { retryStale } from './retry.ts';
@@ -43,6 +51,20 @@ export class SchemaChanges {
     }
   }
 
+  async branch(request: BranchRequest): Promise<PlacedKeyspace> {
+    const { controlPlane, compute } = this.surroundings;
+    checkKeyspaceName(request.name, true);
+    const create = (): Promise<PlacedKeyspace> =>
+      controlPlane.createBranch(request, (call) => compute.fillBranch(call));
+    const branch = await retryStale(controlPlane, create);
+    this.announce(creationEvents(branch.schema));
+    return branch;
+  }
+
+  private announce(events: readonly SchemaEvent[]): void {
+    for (const event of events) for (const listener of this.listeners) listener(event);
+  }
+
   private async change(plan: SchemaPlan): Promise<Result> {
     const { controlPlane, environment } = this.surroundings;
     // A refusal and "nothing to do" write no entry, so only this makes them true of the newest schema.
@@ -53,7 +75,7 @@ export class SchemaChanges {
       await finish?.();
     } finally {
       // The catalog has the change, even if a shard could not follow it yet.
-      for (const event of events) for (const listener of this.listeners) listener(event);
+      this.announce(events);
     }
     if (plan.statement.kind === 'alter_table') {
       await new Promise<void>((resolve) => environment.after(NEXT_MILLISECOND_MS, resolve));

@@ -8,7 +8,7 @@ import { ErrorReply, errorResponse, RequestError } from './errors.ts';
 
 /** A route as /openapi.json describes it. */
 export interface Endpoint {
-  readonly method: 'get' | 'post';
+  readonly method: 'get' | 'post' | 'patch';
   /** With parameters in braces. */
   readonly path: string;
   readonly summary: string;

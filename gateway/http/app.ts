@@ -3,15 +3,16 @@ import type { Compute } from '../../compute/contract.ts';
 import type { ControlPlane } from '../../control-plane/contract.ts';
 import type { Environment } from '../../cql/plan/plan.ts';
 import type { TokenVerifier } from '../auth/token-verifier.ts';
-import type { Coordinator } from '../coordinator/contract.ts';
+import type { Brancher, Coordinator } from '../coordinator/contract.ts';
 import { Api } from './api.ts';
 import { addAdminRoutes } from './routes/admin.ts';
+import { addHistoryRoutes } from './routes/history.ts';
 import { addKeyspaceRoutes } from './routes/keyspaces.ts';
 import { addStatementRoutes, type NativeAddress } from './routes/statements.ts';
 import { addUsageRoutes } from './routes/usage.ts';
 
 export interface HttpOptions {
-  readonly coordinator: Coordinator;
+  readonly coordinator: Coordinator & Brancher;
   readonly verifier: TokenVerifier;
   readonly controlPlane: ControlPlane;
   readonly compute: Compute;
@@ -27,6 +28,7 @@ export function createHttpApp(options: HttpOptions): (request: Request) => Respo
   const api = new Api(options.verifier, options.onError);
   addStatementRoutes(api, options.coordinator, options.nativeAddress);
   addKeyspaceRoutes(api, options.controlPlane, options.compute);
+  addHistoryRoutes(api, options.controlPlane, options.compute, options.coordinator);
   addUsageRoutes(api, options.controlPlane, options.environment);
   addAdminRoutes(api, options.controlPlane);
 

@@ -1,3 +1,4 @@
+import type { KeyspaceReply } from '../../gateway/http/routes/history.ts';
 import type { StatusReply } from '../../gateway/http/routes/keyspaces.ts';
 import type { UsageReply } from '../../gateway/http/routes/usage.ts';
 import { OperatorError } from '../process/operator-error.ts';
@@ -27,6 +28,13 @@ export async function maintain(action: 'flush' | 'compact', named: string[], set
   }
 }
 
+export async function branch(source: string, name: string, settings: ClientSettings & { at?: string }): Promise<void> {
+  const path = `/v1/keyspaces/${encodeURIComponent(source)}/branches`;
+  const reply = await call<KeyspaceReply>(settings, 'POST', path, { name, at: settings.at });
+  if (settings.json) return printJson(reply);
+  console.log(`Made ${name}, which holds ${source} as of ${reply.branchedFrom?.at}`);
+}
+
 export async function showUsage(settings: ClientSettings & { from?: string; to?: string }): Promise<void> {
   const query = new URLSearchParams();
   if (settings.from !== undefined) query.set('from', settings.from);
@@ -46,11 +54,12 @@ async function allKeyspaces(settings: ClientSettings): Promise<Set<string>> {
   return new Set(shards.map(({ keyspace }) => keyspace));
 }
 
-async function call<Reply>(settings: ClientSettings, method: string, path: string): Promise<Reply> {
+async function call<Reply>(settings: ClientSettings, method: string, path: string, body?: object): Promise<Reply> {
   const { url, token } = await serverOf(settings);
   const response = await fetch(`${url.replace(/\/+$/, '')}${path}`, {
     method,
-    headers: { authorization: `Bearer ${token}` },
+    headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
+    body: JSON.stringify(body),
     redirect: 'error',
   }).catch((cause) => {
     throw new OperatorError(`No answer from ${url}. Start "ebbdb dev", or check --url and --token.`, { cause });

@@ -3,7 +3,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { DEFAULT_DATACENTER } from '../../cql/system/state.ts';
 import manifest from '../../package.json' with { type: 'json' };
 import { OperatorError } from '../process/operator-error.ts';
-import { maintain, showStatus, showUsage } from './clients.ts';
+import { branch, maintain, showStatus, showUsage } from './clients.ts';
 import type { DevSettings } from './dev.ts';
 
 const MAX_PORT = 65_535;
@@ -46,6 +46,13 @@ client('flush', 'write memtables to the store')
 client('compact', 'merge SSTables')
   .argument('[keyspaces...]', 'by default, all of them')
   .action((keyspaces, settings) => maintain('compact', keyspaces, settings));
+
+client('branch', "make a new keyspace that holds another's data, as of now or an earlier time")
+  .argument('<source>', 'a keyspace, which may have been dropped since')
+  .argument('<name>', 'of the new keyspace')
+  .option('--at <time>', 'ISO 8601 with a time zone (default: now)')
+  .option('--json', 'print the reply as JSON')
+  .action(branch);
 
 client('usage', 'show read units, write units and stored bytes')
   .option('--from <time>', 'ISO 8601 (default: the start of this month)')

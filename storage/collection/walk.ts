@@ -28,7 +28,7 @@ export async function* retainedManifests<SSTable extends SSTableName>(
 }
 
 /** A number that was collected can be filled again by a writer that stalled, but only below the newest. */
-async function confirmedNewest<Body>(versions: Versions<Body>): Promise<Version<Body> | undefined> {
+export async function confirmedNewest<Body>(versions: Versions<Body>): Promise<Version<Body> | undefined> {
   for (;;) {
     const version = await versions.newest();
     if (version === undefined || version.number === (await versions.newestNumber())) return version;

@@ -6,7 +6,7 @@ import type { TableWriter } from './table-writer.ts';
 
 /** Turns the tail of a former owner's log into SSTables, a memtable at a time. */
 export async function replayTail(
-  { tail }: Recovery<SSTableReference>,
+  { tail }: Pick<Recovery<SSTableReference>, 'tail'>,
   memtableBytes: number,
   newWriter: () => TableWriter,
 ): Promise<readonly SSTableReference[]> {

@@ -40,6 +40,10 @@ export class ShardLedger<SSTable extends SSTableName> {
     this.flushedLogBytes = log.totalBytes;
   }
 
+  get manifest(): Manifest<SSTable> {
+    return this.committed.body;
+  }
+
   /** As of the last commit. */
   get sstables(): readonly SSTable[] {
     return this.committed.body.sstables;

@@ -143,6 +143,12 @@ export class Log {
     }
   }
 
+  /** The number of durable slots, once every record so far is in one of them. */
+  async durableEnd(): Promise<number> {
+    await this.pending.at(-1)?.durable;
+    return this.durableSlots;
+  }
+
   /** Ends the log because of `error`. Writes that are waiting fail with `outcome_unknown`. */
   abandon(error: Error): void {
     this.end({ reason: 'failed', error });

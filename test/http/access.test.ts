@@ -52,7 +52,8 @@ it('guards every route of /openapi.json but two', async () => {
   const tokens = await badTokens();
   const open = [];
   for (const [template, operations] of Object.entries(paths)) {
-    for (const [method, { security }] of Object.entries(operations)) {
+    for (const [operation, { security }] of Object.entries(operations)) {
+      const method = operation.toUpperCase();
       const path = template.replace(/{\w+}/, 'dev');
       const { status } = await fetch(`${database.url}${path}`, { method });
       if (status === 200) {

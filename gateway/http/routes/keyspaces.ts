@@ -27,14 +27,14 @@ const StatusReply = z
 
 export type StatusReply = z.infer<typeof StatusReply>;
 
-export function addKeyspaceRoutes(api: Api, controlPlane: ControlPlane, compute: Compute): void {
-  async function keyspaceNamed(tenant: string, name: string): Promise<PlacedKeyspace> {
-    if (controlPlane.tenant(tenant)?.keyspace(name) === undefined) await controlPlane.refresh();
-    const keyspace = controlPlane.tenant(tenant)?.keyspace(name);
-    if (keyspace !== undefined) return keyspace;
-    throw new RequestError('not_found', `You have no keyspace "${name}". Case matters; /v1/status lists the names.`);
-  }
+export async function keyspaceNamed(controlPlane: ControlPlane, tenant: string, name: string): Promise<PlacedKeyspace> {
+  if (controlPlane.tenant(tenant)?.keyspace(name) === undefined) await controlPlane.refresh();
+  const keyspace = controlPlane.tenant(tenant)?.keyspace(name);
+  if (keyspace !== undefined) return keyspace;
+  throw new RequestError('not_found', `You have no keyspace "${name}". Case matters; /v1/status lists the names.`);
+}
 
+export function addKeyspaceRoutes(api: Api, controlPlane: ControlPlane, compute: Compute): void {
   for (const action of ['flush', 'compact'] as const) {
     const path = `/v1/keyspaces/{name}/${action}`;
     const params = z.object({ name: z.string() });
@@ -43,7 +43,7 @@ export function addKeyspaceRoutes(api: Api, controlPlane: ControlPlane, compute:
       { method: 'post', path, summary: MAINTENANCE[action], params, reply },
       async (context, { tenant }) => {
         const { name } = context.req.param();
-        await retryStale(controlPlane, async () => compute[action](await keyspaceNamed(tenant, name)));
+        await retryStale(controlPlane, async () => compute[action](await keyspaceNamed(controlPlane, tenant, name)));
         return context.json({ keyspace: name });
       },
     );
