@@ -24,9 +24,7 @@ export function generateCase(seed: number, length: number): Statement[] {
   };
 
   while (statements.length < length) {
-    // Avoided: expiry-by-the-servers-clock.
-    if (!world.hasViews && world.clientTimestamps && random.chance(0.05))
-      world.elapsedSeconds += random.pick([1, 50, 100]);
+    if (world.expiring && random.chance(0.05)) world.elapsedSeconds += random.pick([1, 50, 100]);
     const next = random.weighted<Statement[]>([
       [38, () => [singleWrite(world, pickVerb())]],
       [6, () => [batch(world, pickVerb)]],

@@ -75,7 +75,11 @@ export function condition(world: World, draft: Draft, column: Column, row: Row):
   return random.weighted([
     [4, () => `${name} = ${draft.term(random.chance(0.25) ? NULL : value)}`],
     [2, () => `${name} != ${draft.term(random.chance(0.3) ? NULL : world.valueOf(type))}`],
-    [2, () => `${name} ${random.pick(['<', '<=', '>', '>='])} ${draft.term(world.valueOf(type))}`],
+    // Avoided: order-of-map-values-in-a-condition.
+    [
+      (column.type.kind !== 'map' || name === column.name) && 2,
+      () => `${name} ${random.pick(['<', '<=', '>', '>='])} ${draft.term(world.valueOf(type))}`,
+    ],
     [1.5, () => `${name} IN ${draft.choices(random.sample([value, NULL, world.valueOf(type)], 0, 3))}`],
     [element && 2, () => `${name} CONTAINS ${draft.term(world.valueOf(element || type))}`],
     [

@@ -18,7 +18,7 @@ export function read(world: World): Statement {
     [2, () => 'table'],
     [table.indexes.length > 0 && 7, () => 'index'],
   ]);
-  const distinct = random.chance(0.06);
+  const distinct = !world.expiring && random.chance(0.06);
   const filtering = restrict(world, table, where, reach, distinct);
   const grouped = !distinct && random.chance(0.12);
   const aggregated = grouped || random.chance(0.08);
@@ -46,7 +46,11 @@ export function read(world: World): Statement {
 /** Returns whether the statement is likely to need ALLOW FILTERING. */
 function restrict(world: World, table: Table, where: Where, reach: Reach, distinct: boolean): boolean {
   const { random } = world;
-  const free = (column: Column): boolean => !where.restricted.has(column.name) || world.errs();
+  // Avoided: static-index-with-a-slice.
+  const hidden = (column: Column): boolean =>
+    table.indexes.some((index) => index.column === column && column.static && !index.attached) &&
+    table.clustering.some(({ name }) => where.restricted.has(name));
+  const free = (column: Column): boolean => !hidden(column) && (!where.restricted.has(column.name) || world.errs());
   const filterable = ({ type }: Column): boolean => type.kind !== 'udt' || type.frozen || world.errs();
   const narrowed = reach === 'index' ? random.pick<Reach>(['table', 'table', 'table', 'partitions', 'tokens']) : reach;
   if (narrowed === 'partitions') where.exactly(table.partitionKey, reach === 'index' ? 0.03 : 0.2);
@@ -79,9 +83,9 @@ function selection(world: World, table: Table, distinct: boolean, aggregated: bo
   }
   const columns = allColumns(table);
   if (random.chance(aggregated ? 0.1 : 0.45)) return '*';
-  return random
-    .several(1, 3, () => (aggregated ? aggregate(world, columns) : selector(world, table, columns)))
-    .join(', ');
+  const items = random.several(1, 3, () => (aggregated ? aggregate(world, columns) : selector(world, table, columns)));
+  // Avoided: unselected-cells-of-an-expired-row.
+  return [...items, ...(world.expiring ? [names(table.values)] : [])].join(', ');
 }
 
 function grouping(world: World, table: Table): Column[] {

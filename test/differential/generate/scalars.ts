@@ -95,7 +95,7 @@ function timeuuid(random: Random): Sample {
 
 function timestamp(random: Random): Sample {
   const epochMs = random.pick([0, 1_700_000_000_000, 951_782_400_000]) + random.between(-3, 3) * random.pick(STEPS_MS);
-  if (random.chance(0.3)) return bare(String(epochMs), long(epochMs), epochMs);
+  if (random.chance(0.3)) return quotedInJson(String(epochMs), long(epochMs), epochMs);
   const zone = random.pick(['Z', '+0000', '']);
   return quoted(new Date(epochMs).toISOString().replace('Z', zone), long(epochMs), epochMs);
 }

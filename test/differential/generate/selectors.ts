@@ -28,9 +28,11 @@ export function selector(world: World, table: Table, columns: readonly Column[])
   return random.chance(0.08) ? `${text} AS ${random.pick(['x', '"Y z"'])}` : text;
 }
 
-function ofScalar(world: World, table: Table, { name, type }: Column): string {
+function ofScalar(world: World, table: Table, { name, type, descending }: Column): string {
   const { random } = world;
   const numeric = isNumeric(type);
+  // Avoided: cast-of-a-descending-column.
+  const castable = numeric || !descending;
   const dated = type.kind === 'timestamp' || type.kind === 'date';
   const operand = (): string =>
     random.chance(0.5)
@@ -39,10 +41,10 @@ function ofScalar(world: World, table: Table, { name, type }: Column): string {
   return random.weighted([
     [type.kind !== 'blob' && 1, () => `${type.kind}_as_blob(${name})`],
     [
-      type.kind !== 'blob' && type.kind !== 'duration' && 1.5,
+      type.kind !== 'blob' && type.kind !== 'duration' && castable && 1.5,
       () => `CAST(${name} AS ${random.pick(['text', 'ascii'])})`,
     ],
-    [0.15, () => `CAST(${name} AS ${random.pick(NATIVE_KINDS)})`],
+    [castable && 0.15, () => `CAST(${name} AS ${random.pick(NATIVE_KINDS)})`],
     [type.kind === 'blob' && 0.3, () => `blob_as_${random.pick(['int', 'text', 'varint', 'boolean'])}(${name})`],
     [type.kind === 'blob' && 1, () => `mask_replace(${name}, 0x00)`],
     [numeric && 3, () => `CAST(${name} AS ${random.pick(NUMBER_TYPES)})`],

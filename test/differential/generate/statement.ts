@@ -17,6 +17,8 @@ export interface Statement {
   readonly bound?: Bound;
   /** Sent as a BATCH message in place of `cql`. */
   readonly batch?: { readonly type: BatchType; readonly entries: readonly Bound[] };
+  /** Of a conditional write's result, compare only `[applied]`. Avoided: row-shown-by-a-static-condition. */
+  readonly verdictOnly?: boolean;
   readonly pageSize?: number;
   /** The client's timestamp. */
   readonly timestamp?: number;
@@ -28,6 +30,7 @@ const SLOT = /\0(\d+)\0/g;
 
 /** The values of a statement that is being written, each of which may travel as a literal or be bound. */
 export class Draft {
+  verdictOnly = false;
   private readonly slots: { readonly literal: string; readonly bytes: Buffer | null | undefined }[] = [];
 
   constructor(
@@ -73,7 +76,7 @@ export class Draft {
 
   finish(kind: Statement['kind'], text: string): Statement {
     const cql = text.replace(SLOT, (_, index) => this.slots[Number(index)].literal);
-    return { kind, cql, bound: this.prepared ? this.bind(text) : undefined };
+    return { kind, cql, verdictOnly: this.verdictOnly, bound: this.prepared ? this.bind(text) : undefined };
   }
 
   private slot(literal: string, bytes: Buffer | null | undefined): string {

@@ -71,7 +71,8 @@ export class Where {
     const { type } = column;
     if ((type.kind === 'list' || type.kind === 'set' || type.kind === 'map') && !this.world.errs()) {
       const targets: Index['target'][] = type.kind === 'map' ? ['keys', 'values'] : ['values'];
-      if (type.frozen) targets.push('full');
+      // Avoided: frozen-elements-under-sai.
+      if (type.frozen) targets.splice(0, this.hasAttachedIndex() ? 2 : 0, 'full');
       else if (type.kind === 'map') targets.push('entries');
       this.lookup(column, random.pick(targets));
     } else if (random.chance(0.45)) this.slice(column);
@@ -96,19 +97,23 @@ export class Where {
   }
 
   private among(column: Column): void {
-    const others = this.world.random.several(0, 3, () => this.world.valueIn(this.world.knownRow(), column));
-    const samples = this.world.errs() ? [] : [...others, this.own(column)];
+    const others = this.world.random.several(0, 3, () => this.present(this.world.knownRow(), column));
+    const samples = this.world.errs() ? [] : [...others, this.present(this.row, column)];
     this.add([column], `${column.name} IN ${this.draft.choices(samples)}`);
   }
 
   private slice(column: Column): void {
     // Avoided: order-of-addresses-under-sai.
-    if (column.type.kind === 'inet' && this.table.indexes.some((index) => index.attached)) {
+    if (column.type.kind === 'inet' && this.hasAttachedIndex()) {
       this.exactly([column], 0);
       return;
     }
     this.bounds([column], column.name, () => {
-      const samples = [this.own(column), this.world.valueOf(column.type), this.world.valueOf(column.type)];
+      const samples = [
+        this.present(this.row, column),
+        this.world.samples.of(column.type),
+        this.world.samples.fresh(column.type),
+      ];
       if (this.world.random.chance(0.92)) samples.sort((a, b) => compareRanks(a.rank, b.rank));
       return [this.draft.term(samples[0]), this.draft.term(samples[2])];
     });
@@ -118,7 +123,7 @@ export class Where {
     const { random } = this.world;
     const ends = [this.row, this.world.knownRow()].map((row) => {
       const columns = leading();
-      return { columns, samples: columns.map((column) => this.world.valueIn(row, column)) };
+      return { columns, samples: columns.map((column) => this.present(row, column)) };
     });
     ends.sort((a, b) => compareRanks(tupleSample(a.samples).rank, tupleSample(b.samples).rank));
     for (const end of random.pick([[0], [1], [0, 1]])) {
@@ -130,7 +135,7 @@ export class Where {
 
   private tuples(columns: readonly Column[]): void {
     const { random } = this.world;
-    const of = (row: Row): Sample[] => columns.map((column) => this.world.valueIn(row, column));
+    const of = (row: Row): Sample[] => columns.map((column) => this.present(row, column));
     const others = random.several(0, 3, () => of(this.world.knownRow()));
     const relation = random.chance(0.3)
       ? `= ${this.draft.tuple(of(this.row))}`
@@ -144,6 +149,16 @@ export class Where {
     const sides = random.pick(['low', 'high', 'both']);
     if (sides !== 'high') this.add(columns, `${subject} ${random.pick(['>', '>=', '>='])} ${low}`);
     if (sides !== 'low') this.add(columns, `${subject} ${random.pick(['<', '<=', '<='])} ${high}`);
+  }
+
+  private hasAttachedIndex(): boolean {
+    return this.table.indexes.some((index) => index.attached);
+  }
+
+  /** Avoided: null-in-a-range-or-list. */
+  private present(row: Row, column: Column): Sample {
+    const sample = this.world.valueIn(row, column);
+    return sample.bytes === null ? this.world.samples.of(column.type) : sample;
   }
 
   private own(column: Column): Sample {

@@ -22,6 +22,8 @@ export class World {
   readonly hasViews: boolean;
   /** Avoided: server-timestamps. Either the client gives every timestamp, or none is given or read. */
   readonly clientTimestamps: boolean;
+  /** Whether time passes. Avoided: expiry-by-the-servers-clock. */
+  readonly expiring: boolean;
   timestamp = 1000;
   elapsedSeconds = 0;
   private readonly written: Row[] = [];
@@ -32,6 +34,7 @@ export class World {
     this.counters = random.chance(0.08);
     this.hasViews = !this.counters && random.chance(0.2);
     this.clientTimestamps = !this.counters && random.chance(0.6);
+    this.expiring = this.clientTimestamps && !this.hasViews && random.chance(0.4);
     this.table = makeTable(random, this.types, { counters: this.counters, statics: !this.hasViews });
   }
 

@@ -15,6 +15,8 @@ interface Write {
   /** Whether IN may name several partitions or rows. */
   readonly spread: boolean;
   readonly ownTimestamp: boolean;
+  /** Avoided: list-in-an-unconditioned-row. */
+  readonly sparesLists?: boolean;
 }
 
 export type Verb = 'insert' | 'update' | 'delete';
@@ -45,6 +47,7 @@ export function batch(world: World, pickVerb: () => Verb): Statement {
       draft,
       row,
       conditional: conditional && (index === 0 || random.chance(0.3)),
+      sparesLists: conditional,
       spread: !conditional,
       ownTimestamp: !timestamp || world.errs(),
     });
@@ -78,10 +81,16 @@ function using({ world, draft, ownTimestamp }: Write, mayExpire: boolean): strin
 }
 
 /** The columns to write, and the key columns that doing so takes. */
-function targets({ world }: Write, least: number, most: number): { columns: Column[]; keys: readonly Column[] } {
+function targets(
+  { world, sparesLists }: Write,
+  least: number,
+  most: number,
+): { columns: Column[]; keys: readonly Column[] } {
   const { random, table } = world;
-  const statics = table.values.filter((column) => column.static);
-  const columns = random.sample(statics.length > 0 && random.chance(0.12) ? statics : table.values, least, most);
+  const others = table.values.filter(({ type }) => type.kind !== 'list');
+  const values = sparesLists && others.length > 0 ? others : table.values;
+  const statics = values.filter((column) => column.static);
+  const columns = random.sample(statics.length > 0 && random.chance(0.12) ? statics : values, least, most);
   const staticOnly = columns.length > 0 && columns.every((column) => column.static);
   return { columns, keys: staticOnly && random.chance(0.93) ? table.partitionKey : primaryKey(table) };
 }
@@ -95,6 +104,7 @@ function insert(write: Write): string {
     return values.includes(column) && random.chance(0.08) ? NULL : world.valueIn(row, column);
   });
   world.remember(row);
+  if (write.conditional && keys.length < primaryKey(world.table).length) draft.verdictOnly = true;
   const asJson = (): string => {
     const json = `{${columns.map((column, index) => `"${column.name}": ${samples[index].json}`).join(', ')}}`;
     const omitted = random.pick(['', 'DEFAULT UNSET', 'DEFAULT NULL']);
@@ -149,6 +159,7 @@ function conditions({ world, draft, row, conditional }: Write, keys: readonly Co
     1,
     random.pick([1, 1, 3]),
   );
+  if (!namesRow || columns.every((column) => column.static)) draft.verdictOnly = true;
   if (columns.length === 0 || random.chance(0.25)) return 'IF EXISTS';
   return `IF ${columns.map((column) => condition(world, draft, column, row)).join(' AND ')}`;
 }

@@ -97,9 +97,11 @@ export class Pair {
     return difference(await this.send(this.cassandra, { ...statement, pageSize: 0 }), actual) === null;
   }
 
-  private send(connection: Connection, statement: Statement): Promise<Outcome> {
+  private async send(connection: Connection, statement: Statement): Promise<Outcome> {
     const nowSeconds = this.startSeconds + (statement.elapsedSeconds ?? 0);
-    return send(connection, statement, { keyspace: this.keyspace, nowSeconds });
+    const { reply, markers } = await send(connection, statement, { keyspace: this.keyspace, nowSeconds });
+    if (reply.kind !== 'rows' || !statement.verdictOnly) return { reply, markers };
+    return { reply: { ...reply, columns: reply.columns.slice(0, 1), rows: [reply.rows[0].slice(0, 1)] }, markers };
   }
 
   private async onBoth(cql: string): Promise<void> {
