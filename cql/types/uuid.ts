@@ -42,5 +42,7 @@ export function uuidTimeMs(uuid: Uint8Array): number {
   const high = ((uuid[6] & 0x0f) << 24) | (uuid[7] << 16) | (uuid[4] << 8) | uuid[5];
   // Long division in two steps keeps the 60 bits exact.
   const rest = (high % TICKS_PER_MS) * 2 ** 32 + (readInt32(uuid, 0) >>> 0);
-  return Math.floor(high / TICKS_PER_MS) * 2 ** 32 + Math.floor(rest / TICKS_PER_MS) - UNIX_EPOCH_MS;
+  const floorMs = Math.floor(high / TICKS_PER_MS) * 2 ** 32 + Math.floor(rest / TICKS_PER_MS) - UNIX_EPOCH_MS;
+  // Cassandra rounds whole microseconds toward 1970.
+  return floorMs < 0 && rest % TICKS_PER_MS >= TICKS_PER_MS / 1000 ? floorMs + 1 : floorMs;
 }

@@ -57,7 +57,11 @@ await Promise.all(databases.map((database) => database.close()));
 
 function peer(command: 'start' | 'stop'): void {
   // Cassandra otherwise flushes its schema tables for each schema statement, which takes most of a run.
-  const JAVA_TOOL_OPTIONS = '-Dcassandra.test.flush_local_schema_changes=false -Dcassandra.unsafesystem=true';
+  const quickSchema = '-Dcassandra.test.flush_local_schema_changes=false -Dcassandra.unsafesystem=true';
+  // A full cache forgets a statement as soon as it is prepared.
+  const largeCache =
+    '-Dcassandra.config.allow_system_properties=true -Dcassandra.settings.prepared_statements_cache_size=2GiB';
+  const JAVA_TOOL_OPTIONS = `${quickSchema} ${largeCache}`;
   const env = { ...process.env, JAVA_TOOL_OPTIONS, CASSANDRA_PORT: PEER_PORT };
   execFileSync(PEER, [command], { env, stdio: ['ignore', 'ignore', 'inherit'] });
 }

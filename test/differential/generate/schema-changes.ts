@@ -16,7 +16,7 @@ export class SchemaChanges {
     const expires = !counters && !hasViews && random.chance(0.1);
     return [
       ...types.takeDeclarations(),
-      createTable(table, expires ? ['default_time_to_live = 1000'] : []),
+      createTable(table, expires ? [`default_time_to_live = ${this.world.timeToLive()}`] : []),
       ...(!counters && random.chance(0.45) ? random.several(1, 3, () => this.addIndex()) : []),
       ...(hasViews ? random.several(1, 2, () => this.addView()) : []),
     ];
@@ -34,7 +34,7 @@ export class SchemaChanges {
       [!counters && 2, () => [this.addIndex()]],
       [table.indexes.length > 0 && 1, () => [`DROP INDEX ${table.indexes.pop()?.name}`]],
       [hasViews && 2, () => [this.addView()]],
-      [!counters && !hasViews && 0.5, () => [`ALTER TABLE t WITH default_time_to_live = ${random.pick([0, 300])}`]],
+      [!counters && !hasViews && 0.5, () => [`ALTER TABLE t WITH default_time_to_live = ${this.world.timeToLive()}`]],
       [1, () => ['TRUNCATE t']],
     ]);
   }
@@ -64,8 +64,10 @@ export class SchemaChanges {
   }
 
   private addIndex(): string {
-    const { random, table } = this.world;
-    return addIndex(random, table, `i${this.nextName++}`, random.chance(this.attachedRate));
+    const { random, table, expiring } = this.world;
+    // Avoided: expiry-by-the-servers-clock.
+    const traits = { attached: !expiring && random.chance(this.attachedRate), onKey: !expiring && random.chance(0.25) };
+    return addIndex(random, table, `i${this.nextName++}`, traits);
   }
 
   private addView(): string {

@@ -31,8 +31,8 @@ export function selector(world: World, table: Table, columns: readonly Column[])
 function ofScalar(world: World, table: Table, { name, type, descending }: Column): string {
   const { random } = world;
   const numeric = isNumeric(type);
-  // Avoided: cast-of-a-descending-column.
-  const castable = numeric || !descending;
+  // Avoided: type-of-a-descending-column.
+  const castable = !descending;
   const dated = type.kind === 'timestamp' || type.kind === 'date';
   const operand = (): string =>
     random.chance(0.5)
@@ -47,7 +47,7 @@ function ofScalar(world: World, table: Table, { name, type, descending }: Column
     [castable && 0.15, () => `CAST(${name} AS ${random.pick(NATIVE_KINDS)})`],
     [type.kind === 'blob' && 0.3, () => `blob_as_${random.pick(['int', 'text', 'varint', 'boolean'])}(${name})`],
     [type.kind === 'blob' && 1, () => `mask_replace(${name}, 0x00)`],
-    [numeric && 3, () => `CAST(${name} AS ${random.pick(NUMBER_TYPES)})`],
+    [numeric && castable && 3, () => `CAST(${name} AS ${random.pick(NUMBER_TYPES)})`],
     [numeric && 4, () => `${name} ${random.pick(['+', '-', '*', '/', '%'])} ${operand()}`],
     [numeric && 0.5, () => `-${name}`],
     [numeric && 1, () => `${random.pick(['abs', 'round'])}(${name})`],
@@ -62,24 +62,24 @@ function ofScalar(world: World, table: Table, { name, type, descending }: Column
 
 const TIME_CONVERSIONS = ['to_date', 'to_timestamp', 'to_unix_timestamp', 'toUnixTimestamp'];
 
-function ofComposite(world: World, { name, type }: Column): string {
+function ofComposite(world: World, { name, type, descending }: Column): string {
   const { random } = world;
   const keyed = (key: CqlType): string => {
     const ends = sortedDistinct(world.samples.some(key, 2, 2)).map((sample) => sample.literal);
     const [low, high] = [ends[0], ends[ends.length - 1]];
     return `${name}[${random.pick([low, high, `${low}..${high}`, `${low}..`, `..${high}`])}]`;
   };
+  // Avoided: type-of-a-descending-column.
+  const call = (functionName: string): string => (descending ? name : `${functionName}(${name})`);
   const summary = (element: CqlType): string =>
-    `collection_${random.pick(['count', 'min', 'max', ...(isNumeric(element) ? ['sum', 'avg'] : [])])}(${name})`;
+    call(`collection_${random.pick(['count', 'min', 'max', ...(isNumeric(element) ? ['sum', 'avg'] : [])])}`);
   switch (type.kind) {
     case 'list':
       return summary(type.element);
     case 'set':
       return random.chance(0.6) ? keyed(type.element) : summary(type.element);
     case 'map':
-      return random.chance(0.6)
-        ? keyed(type.key)
-        : `${random.pick(['map_keys', 'map_values', 'collection_count'])}(${name})`;
+      return random.chance(0.6) ? keyed(type.key) : call(random.pick(['map_keys', 'map_values', 'collection_count']));
     case 'udt':
       return `${name}.${random.pick(type.fields).name}`;
     default:

@@ -82,9 +82,15 @@ function indexTarget(random: Random, { type }: Column): IndexTarget {
 }
 
 /** Adds an index to the table, and gives the statement that does the same. */
-export function addIndex(random: Random, table: Table, name: string, attached: boolean): string {
+export function addIndex(
+  random: Random,
+  table: Table,
+  name: string,
+  traits: { attached: boolean; onKey: boolean },
+): string {
+  const { attached, onKey } = traits;
   const keys = table.partitionKey.length > 1 ? primaryKey(table) : table.clustering;
-  const pickColumn = (): Column => random.pick(keys.length > 0 && random.chance(0.25) ? keys : table.values);
+  const pickColumn = (): Column => random.pick(keys.length > 0 && onKey ? keys : table.values);
   const first = pickColumn();
   const column = /duration|udt/.test(JSON.stringify(first.type)) ? pickColumn() : first;
   const target = indexTarget(random, column);
@@ -100,8 +106,11 @@ export function makeView(random: Random, base: Table, name: string): Table {
   const promoted = random.sample(base.values.filter(canBeKey), random.chance(0.75) ? 1 : 0, 1);
   const candidates = [...primaryKey(base), ...promoted];
   const keys = random.sample(candidates, candidates.length, candidates.length);
-  const partitionKey = keys.splice(0, random.pick([1, 1, 2]));
-  const clustering = keys.map((column) => ({ ...column, descending: random.chance(0.3) }));
+  // Avoided: type-of-a-descending-column.
+  const partitionKey = keys.filter((column) => !column.descending).slice(0, random.pick([1, 1, 2]));
+  const clustering = keys
+    .filter((column) => !partitionKey.includes(column))
+    .map((column) => ({ ...column, descending: random.chance(0.3) }));
   const others = base.values.filter((column) => !promoted.includes(column));
   const values = random.chance(0.5) ? others : random.sample(others, 0, 2);
   return { name, partitionKey, clustering, values, indexes: [] };

@@ -71,8 +71,8 @@ export class Where {
     const { type } = column;
     if ((type.kind === 'list' || type.kind === 'set' || type.kind === 'map') && !this.world.errs()) {
       const targets: Index['target'][] = type.kind === 'map' ? ['keys', 'values'] : ['values'];
-      // Avoided: frozen-elements-under-sai.
-      if (type.frozen) targets.splice(0, this.hasAttachedIndex() ? 2 : 0, 'full');
+      // Avoided: frozen-elements-under-sai, type-of-a-descending-column.
+      if (type.frozen) targets.splice(0, this.hasAttachedIndex() || column.descending ? 2 : 0, 'full');
       else if (type.kind === 'map') targets.push('entries');
       this.lookup(column, random.pick(targets));
     } else if (random.chance(0.45)) this.slice(column);

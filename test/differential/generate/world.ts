@@ -47,6 +47,11 @@ export class World {
     return this.random.chance(MISTAKE_RATE);
   }
 
+  /** Where no time passes, it outlasts the lead of the client's clock. */
+  timeToLive(): number {
+    return this.random.pick([0, 100, 100, 500, 600_000]) * (this.expiring ? 1 : 1000);
+  }
+
   /** A row that is likely to exist. */
   knownRow(): Row {
     return this.written.length > 0 && this.random.chance(0.93) ? this.random.pick(this.written) : this.newRow();
@@ -83,8 +88,8 @@ export class World {
   }
 
   private usually(sample: Sample, type: CqlType): Sample {
-    // Avoided: constant-for-a-tuple.
-    if (!this.random.chance(MISTAKE_RATE / 3) || type.kind === 'tuple') return sample;
+    // Avoided: malformed-values.
+    if (!this.random.chance(MISTAKE_RATE / 3) || type.kind === 'tuple' || type.kind === 'decimal') return sample;
     return this.random.chance(0.5) ? NULL : this.samples.fresh({ kind: this.random.pick(['int', 'text', 'double']) });
   }
 }

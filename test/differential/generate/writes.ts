@@ -71,7 +71,8 @@ function explicitTimestamp(world: World, draft: Draft): string | false {
 
 function using({ world, draft, ownTimestamp }: Write, mayExpire: boolean): string | false {
   const { random } = world;
-  const seconds = world.errs() ? random.pick([-1, 630_720_001]) : random.pick([0, 100, 100, 500, 86_400, 600_000_000]);
+  // Avoided: errors-behind-a-false-condition.
+  const seconds = world.errs() && world.clientTimestamps ? random.pick([-1, 630_720_001]) : world.timeToLive();
   const expires = mayExpire && random.chance(world.counters ? 0.01 : 0.2);
   const options = [
     expires && `TTL ${draft.optionalTerm(integerSample(seconds, 4))}`,
@@ -128,7 +129,15 @@ function update(write: Write): string {
   where.exactly(keys, write.spread ? 0.06 : 0);
   world.remember(row);
   const set = columns.map((column) => assignment(world, draft, column, row)).join(', ');
-  return clauses('UPDATE', world.table.name, using(write, true), 'SET', set, `${where}`, conditions(write, keys));
+  return clauses(
+    'UPDATE',
+    world.table.name,
+    using(write, true),
+    'SET',
+    set,
+    `${where}`,
+    conditions(write, keys, columns),
+  );
 }
 
 function remove(write: Write): string {
@@ -147,15 +156,29 @@ function remove(write: Write): string {
   where.exactly(keys, inRate);
   if (keys === range.keys && (columns.length === 0 ? random.chance(0.85) : world.errs())) where.clusteringRange(inRate);
   const parts = names(columns.map((column) => columnPart(world, draft, column)));
-  return clauses('DELETE', parts, 'FROM', table.name, using(write, world.errs()), `${where}`, conditions(write, keys));
+  return clauses(
+    'DELETE',
+    parts,
+    'FROM',
+    table.name,
+    using(write, world.errs()),
+    `${where}`,
+    conditions(write, keys, columns),
+  );
 }
 
-function conditions({ world, draft, row, conditional }: Write, keys: readonly Column[]): string | false {
+function conditions(
+  { world, draft, row, conditional }: Write,
+  keys: readonly Column[],
+  written: Column[],
+): string | false {
   if (!conditional) return false;
   const { random, table } = world;
+  // Avoided: list-in-an-unconditioned-row.
+  const readsList = written.some((column) => column.type.kind === 'list' && !column.static);
   const namesRow = keys.length === primaryKey(table).length || world.errs();
   const columns = random.sample(
-    table.values.filter((column) => namesRow || column.static),
+    table.values.filter((column) => (column.static ? !readsList : namesRow)),
     1,
     random.pick([1, 1, 3]),
   );

@@ -30,9 +30,7 @@ export async function send(connection: Connection, statement: Statement, context
     connection.execute(prepared, bound.values, { ...parameters, pagingState }),
   );
   // Avoided: routing-of-several-keys.
-  const routing = /^BEGIN| IN |\bk\d [<>]/.test(bound.cql)
-    ? ''
-    : `; partition key at [${prepared.partitionKeyIndexes}]`;
+  const routing = /^BEGIN| IN |\w [<>]/.test(bound.cql) ? '' : `; partition key at [${prepared.partitionKeyIndexes}]`;
   return { reply, markers: describeColumns(prepared.variables) + routing };
 }
 

@@ -204,3 +204,12 @@ SELECT * FROM t WHERE b = 0 ALLOW FILTERING;
 > k int | a counter | b counter
 UPDATE t SET b = 1 WHERE k = 1;
 ! invalid_query
+
+## The time of a timeuuid from before 1970 rounds up
+CREATE TABLE t (k timeuuid PRIMARY KEY);
+INSERT INTO t (k) VALUES (0000ff7f-0000-1000-807f-000100010000);
+INSERT INTO t (k) VALUES (00002719-0000-1000-807f-000100010000);
+SELECT k, to_unix_timestamp(k) FROM t;
+> k timeuuid | system.to_unix_timestamp(k) bigint
+> 00002719-0000-1000-807f-000100010000 | -12219292799999
+> 0000ff7f-0000-1000-807f-000100010000 | -12219292799993
