@@ -47,7 +47,8 @@ export function bindQuery(plan: SelectPlan, options: SelectOptions, environment:
   let partitions = access.partitions(bindings);
   if (nearest !== null && limit > MAX_NEAREST_ROWS)
     throw invalid(`ANN OF needs a LIMIT of at most ${MAX_NEAREST_ROWS}.`);
-  if (plan.ranking !== null && nearest === null) refusePaging(options.pageSize, partitions);
+  const slices = access.slices(bindings);
+  if (plan.ranking !== null && nearest === null && slices.length > 0) refusePaging(options.pageSize, partitions);
 
   const isWhole = plan.ranking !== null || plan.isTotal;
   let resume: Position | null = null;
@@ -61,7 +62,7 @@ export function bindQuery(plan: SelectPlan, options: SelectOptions, environment:
     bindings,
     nowSeconds: options.nowSeconds ?? Math.floor(environment.wallMs() / 1000),
     partitions,
-    slices: access.slices(bindings),
+    slices,
     partitionOperands: access.partitionFilter.bind(bindings),
     rowOperands: access.rowFilter.bind(bindings),
     lookup: access.lookup === null ? null : access.lookup(bindings),

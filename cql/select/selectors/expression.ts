@@ -54,7 +54,9 @@ export function typeOrHint(type: CqlType | null, selector: string): CqlType {
 
 /** How a term appears in the name of a result column: a quote inside a string is not doubled. */
 export function termName(ast: Term): string {
-  return ast.kind === 'constant' && ast.form === 'string' ? `'${ast.text}'` : printTerm(ast);
+  // Between the quotes of printed text, an empty piece at an even place is the middle of a doubled one.
+  const pieces = printTerm(ast).split("'");
+  return pieces.filter((piece, at) => piece !== '' || at % 2 === 1 || at === 0 || at === pieces.length - 1).join("'");
 }
 
 /** A compiled selector. */
