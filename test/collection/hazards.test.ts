@@ -4,7 +4,7 @@ import { holdCollection } from '../../storage/collection/holds.ts';
 import type { LogRoot } from '../../storage/collection/roots.ts';
 import { manifestsOf } from '../../storage/ledger/manifest.ts';
 import { slotKey } from '../../storage/log/bucket-log-store.ts';
-import { keyIn, type Tier } from '../../storage/store/tiers.ts';
+import type { Tier } from '../../storage/store/tiers.ts';
 import { ORIGIN } from '../../storage/store/versions.ts';
 import { Cluster, type ScriptedNode } from '../durability/rig/cluster.ts';
 import type { ListShard } from '../durability/rig/list-shard.ts';
@@ -39,7 +39,7 @@ async function addItems(to: ListShard, count: number, name = 'item'): Promise<st
 
 /** Replaces the shard's SSTables by one. */
 async function compact(tier: Tier = 'standard'): Promise<void> {
-  const key = keyIn(tier, shard.ledger.newSSTableKey());
+  const key = shard.ledger.newSSTableKey(tier);
   await owner.link.create(key, Buffer.from(JSON.stringify(await shard.stored())));
   await shard.ledger.commit(() => [{ key }]);
 }
