@@ -3,6 +3,7 @@ import { andThen, type Eventually } from '../../cql/eventually.ts';
 import { DEFAULT_TUNING, type Tuning } from '../../storage/engine/resources.ts';
 import { manifestsOf } from '../../storage/ledger/manifest.ts';
 import { combine } from '../../storage/sstable/summary.ts';
+import { SerialQueue } from '../../storage/store/serial-queue.ts';
 import {
   type BranchCall,
   type Compute,
@@ -39,6 +40,8 @@ export class ComputeNode implements Compute, Shards {
   readonly commitBatch = this.writes.commitBatch.bind(this.writes);
 
   private readonly pool: ShardPool;
+  /** One at a time, since each may replay as much of the log as the node's memtables held. */
+  private readonly branches = new SerialQueue();
   private readonly finishingIntents = new WeakMap<HostedShard, Promise<void>>();
 
   constructor(private readonly options: NodeOptions) {
@@ -92,7 +95,7 @@ export class ComputeNode implements Compute, Shards {
   }
 
   fillBranch(call: BranchCall): Promise<void> {
-    return fillBranch(this.pool, this.writes, call);
+    return this.branches.run(() => fillBranch(this.pool, this.writes, call));
   }
 
   status(place: ShardPlace): ShardStatus {

@@ -8,6 +8,7 @@ import { SegmentWriter, sealKey, segmentKey, segmentPrefix } from './segment-wri
 import { findSlot, isIntact, SLOT, type Slot } from './slot-format.ts';
 
 const END: Format = { magic: 'EBBE', version: 1 };
+const USUAL_HEADER_BYTES = 4096;
 
 interface LogEnd {
   readonly endSlot: number;
@@ -73,10 +74,12 @@ export class FolderLogStore implements LogStore {
     return newest === undefined ? -1 : numberOfKey(newest.key);
   }
 
-  /** Searches from the newest, since a replay starts near the end. */
+  /** Searches from the newest, since a takeover starts near the end. A branch may pass weeks of segments. */
   private async segmentHolding(logId: string, slot: number): Promise<number> {
     for (let number = await this.newestSegment(logId); number > 0; number--) {
-      const [first] = (await this.readSegment(logId, number, 1)).slots;
+      const first =
+        (await this.readSegment(logId, number, USUAL_HEADER_BYTES)).slots.at(0) ??
+        (await this.readSegment(logId, number)).slots.at(0);
       if (first !== undefined && first.header.slot <= slot) return number;
     }
     return 0;
@@ -109,18 +112,18 @@ export class FolderLogStore implements LogStore {
     }
   }
 
-  private async readSegment(logId: string, number: number, limit = Number.POSITIVE_INFINITY): Promise<SegmentContents> {
+  private async readSegment(logId: string, number: number, maxBytes = Infinity): Promise<SegmentContents> {
     const key = segmentKey(logId, number);
     const file = this.folder.openFile(key, 'read');
     let bytes: Buffer;
     try {
-      bytes = Buffer.allocUnsafe(file.sizeBytes());
+      bytes = Buffer.allocUnsafe(Math.min(file.sizeBytes(), maxBytes));
       bytes = bytes.subarray(0, await file.read(bytes, 0));
     } finally {
       file.close();
     }
     const slots: PlacedSlot[] = [];
-    for (let offset = 0; slots.length < limit; ) {
+    for (let offset = 0; ; ) {
       const slot = findSlot(logId, key, bytes.subarray(offset));
       if (slot === undefined) break;
       slots.push({ ...slot, offset });

@@ -134,6 +134,9 @@ it('has clients that find the server through dev.json', async () => {
   expect(await run('compact', 'shop')).toBe('Compacted shop\n');
   expect(await run('usage')).toMatch(/Write units +1\n/);
   expect(JSON.parse(await run('usage', '--json', '--url', server.url, '--token', server.token)).series).toHaveLength(1);
+  expect(await run('branch', 'shop', 'copy')).toMatch(/^Made copy, which holds shop as of \d{4}/);
+  expect((await server.query('SELECT * FROM copy.items')).rows).toEqual([{ k: 1 }]);
+  await expectRefusal(['branch', 'shop', 'b', '--at', '2999-01-01T00:00:00Z', '--data', dataDir], /in the future/);
   await expectRefusal(['flush', 'absent', '--data', dataDir], /no keyspace "absent"/);
   await expectRefusal(['status', '--data', dataDir, '--url', server.url], /needs a token/);
 });

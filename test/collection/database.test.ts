@@ -1,40 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { systemRuntime } from '../../infra/process/system-runtime.ts';
-import type { Runtime } from '../../storage/runtime/runtime.ts';
 import { folderStorage } from '../../storage/store/open-store.ts';
 import { scratchFolder } from '../durability/rig/scratch-folder.ts';
 import { startTestDatabase } from '../harness/database.ts';
+import { JumpingRuntime } from '../harness/jumping-runtime.ts';
 
 const DAY_MS = 86_400_000;
 const ROWS = 20;
 const VALUE_BYTES = 50_000;
-
-/** Real time, but for jumps of the wall clock, which fire the long timers that they pass. */
-class JumpingRuntime implements Runtime {
-  readonly monotonicMs = systemRuntime.monotonicMs;
-  readonly soon = systemRuntime.soon;
-  readonly fillRandom = systemRuntime.fillRandom;
-  readonly longTimers = new Set<{ dueMs: number; task: () => void }>();
-  private offsetMs = 0;
-
-  wallMs(): number {
-    return systemRuntime.wallMs() + this.offsetMs;
-  }
-
-  after(delayMs: number, task: () => void): () => void {
-    if (delayMs < 30_000) return systemRuntime.after(delayMs, task);
-    const timer = { dueMs: this.wallMs() + delayMs, task };
-    this.longTimers.add(timer);
-    return () => this.longTimers.delete(timer);
-  }
-
-  jump(spanMs: number): void {
-    this.offsetMs += spanMs;
-    for (const timer of [...this.longTimers])
-      if (timer.dueMs <= this.wallMs() && this.longTimers.delete(timer)) timer.task();
-  }
-}
 
 test('a database on a folder keeps a week of history, and then settles near its live data', async () => {
   const runtime = new JumpingRuntime();

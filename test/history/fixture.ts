@@ -1,24 +1,15 @@
 import { setTimeout } from 'node:timers/promises';
-import { expect, onTestFinished } from 'vitest';
+import { expect, onTestFinished, vi } from 'vitest';
+import { Horizons } from '../../control-plane/history/horizons.ts';
 import type { KeyspaceReply } from '../../gateway/http/routes/history.ts';
 import { systemRuntime } from '../../infra/process/system-runtime.ts';
 import type { Runtime } from '../../storage/runtime/runtime.ts';
+import type { ObjectStore } from '../../storage/store/object-store.ts';
+import { memoryStorage } from '../../storage/store/open-store.ts';
 import { startTestDatabase, type TestDatabase, type TestDatabaseOptions } from '../harness/database.ts';
+import type { JumpingRuntime } from '../harness/jumping-runtime.ts';
 
 export const DAY_MS = 86_400_000;
-
-/** The real clock, moved by a test. Timers keep their real length. */
-export class ShiftedRuntime implements Runtime {
-  shiftMs = 0;
-  readonly monotonicMs = systemRuntime.monotonicMs;
-  readonly after = systemRuntime.after;
-  readonly soon = systemRuntime.soon;
-  readonly fillRandom = systemRuntime.fillRandom;
-
-  wallMs(): number {
-    return systemRuntime.wallMs() + this.shiftMs;
-  }
-}
 
 /** A database, with what the tests of history ask of it. */
 export class History {
@@ -86,4 +77,16 @@ export function range(from: number, to: number): number[] {
 
 export function expectRefusal(work: Promise<unknown>, status: number, message: RegExp): Promise<void> {
   return expect(work).rejects.toMatchObject({ status, message: expect.stringMatching(message) });
+}
+
+export function startOn(objects: ObjectStore, runtime: Runtime, shards = 1): Promise<History> {
+  return History.start({ shards, runtime, store: () => memoryStorage(runtime, objects) });
+}
+
+/** Lets time pass, and waits for the pass of garbage collection that this sets off. */
+export async function collect(runtime: JumpingRuntime, spanMs: number): Promise<void> {
+  const passes = vi.spyOn(Horizons.prototype, 'forget');
+  runtime.jump(spanMs);
+  await vi.waitFor(() => expect(passes).toHaveResolved(), { timeout: 10_000, interval: 5 });
+  passes.mockRestore();
 }

@@ -1,4 +1,4 @@
-import { Client } from 'cassandra-driver';
+import { Client, type ClientOptions } from 'cassandra-driver';
 import { expect, onTestFinished } from 'vitest';
 import { systemRuntime } from '../../infra/process/system-runtime.ts';
 import { memoryStorage } from '../../storage/store/open-store.ts';
@@ -21,12 +21,13 @@ export async function createTable(database: TestDatabase, name: string, columns:
   await database.query(`CREATE TABLE ${name} (${columns})`);
 }
 
-export async function connect(database: TestDatabase): Promise<Client> {
+export async function connect(database: TestDatabase, options: ClientOptions = {}): Promise<Client> {
   const client = new Client({
     contactPoints: [`127.0.0.1:${database.cqlPort}`],
     localDataCenter: 'datacenter1',
     queryOptions: { prepare: true },
     isMetadataSyncEnabled: false,
+    ...options,
   });
   await client.connect();
   onTestFinished(() => client.shutdown());
