@@ -1,4 +1,4 @@
-import { and, eq, isNotNull, isNull, sql } from 'drizzle-orm';
+import { and, eq, isNull, sql } from 'drizzle-orm';
 import type { PlacedKeyspace } from '../../compute/contract.ts';
 import type { TenantCatalog } from '../contract.ts';
 import type { IndexDatabase } from '../index/database.ts';
@@ -58,11 +58,7 @@ export class Directory {
     const { index } = this;
     if (index.select().from(tenants).where(eq(tenants.id, id)).get() === undefined) return undefined;
     const keyspaceId = sql.placeholder('id');
-    const objectsOf = index
-      .select()
-      .from(schemaObjects)
-      .where(and(eq(schemaObjects.keyspaceId, keyspaceId), isNotNull(schemaObjects.definition)))
-      .prepare();
+    const objectsOf = index.select().from(schemaObjects).where(eq(schemaObjects.keyspaceId, keyspaceId)).prepare();
     const shardsOf = index.select().from(shards).where(eq(shards.keyspaceId, keyspaceId)).prepare();
     const live = index
       .select()

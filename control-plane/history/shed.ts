@@ -1,4 +1,4 @@
-import { and, eq, isNotNull, isNull, lte, notInArray, sql } from 'drizzle-orm';
+import { and, eq, isNotNull, lte, notInArray, sql } from 'drizzle-orm';
 import type { IndexDatabase } from '../index/database.ts';
 import { branches, keyspaces, pastSchemas, schemaObjects, shards } from '../index/tables.ts';
 import { keyspaceRoots } from './retention.ts';
@@ -18,7 +18,7 @@ export function shedHistory(index: IndexDatabase): void {
       shedPast.run({ keyspaceId, horizonMs: horizonMs ?? Number.MAX_SAFE_INTEGER });
       if (horizonMs === null) shedObjects.run({ keyspaceId });
     }
-    index.delete(schemaObjects).where(isNull(schemaObjects.definition)).run();
+    index.delete(schemaObjects).where(sql`json_type(${schemaObjects.definition}) = 'null'`).run();
     index.delete(shards).where(isNotNull(shards.collectedAtMs)).run();
     index.delete(keyspaces).where(notInArray(keyspaces.id, withShards)).run();
     index.delete(branches).where(notInArray(branches.id, withShards)).run();

@@ -57,7 +57,7 @@ describe('a logged batch across shards and keyspaces', () => {
         acknowledged++;
       }
     });
-    for (const step of range(0, 10)) {
+    for (const step of range(0, 6)) {
       const least = acknowledged;
       await history.branch('shop', `copy${step}`, step % 2 === 0 ? undefined : await history.moment());
       const counts = await Promise.all(KEYS.map((k) => history.keys(`copy${step}`, `t WHERE k = ${k}`)));

@@ -141,7 +141,7 @@ it('takes history into snapshots of the catalog, until it has passed retention',
   expect([await history.keys('dropped_a', 'dropped_table'), await history.keys('dropped_b')]).toEqual([[1], [2]]);
   await history.run('shop', 'DROP TYPE dropped_a.dropped_type', 'DROP KEYSPACE dropped_a', 'DROP KEYSPACE dropped_b');
   await collect(runtime, 8 * DAY_MS);
-  expect(await newestSnapshot()).not.toContain('dropped_');
+  expect((await newestSnapshot()).match(/dropped_\w+/g)).toBeNull();
   expect(history.database.errors).toEqual([]);
 });
 
