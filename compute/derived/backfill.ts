@@ -9,7 +9,7 @@ import type { MergedPartition, Visitor } from '../../storage/scan/merger.ts';
 import type { TableUpkeep } from '../shard/keyspace-rules.ts';
 import type { Shard } from '../shard/shard.ts';
 import { type RowAddress, rowSlice } from './candidates.ts';
-import type { Derivation } from './derivation.ts';
+import type { Derivation, Derive } from './derivation.ts';
 import { EntrySet } from './entry-set.ts';
 
 const PAGE_BYTES = 128 * 1024;
@@ -46,13 +46,13 @@ class Page implements Visitor {
   /** Where the next page starts, if this one filled up. */
   next: RowAddress | null = null;
   private partition!: MergedPartition;
-  private readonly derivations: readonly Derivation[];
+  private readonly derivers: readonly Derive[];
 
   constructor(
     derivation: Derivation,
     private readonly from: RowAddress,
   ) {
-    this.derivations = [derivation];
+    this.derivers = [derivation.derive];
   }
 
   beginPartition(partition: MergedPartition): readonly Slice[] {
@@ -60,12 +60,12 @@ class Page implements Visitor {
     this.partition = partition;
     if (from.row !== null && compareKeyTo(partition, from.key) === 0)
       return [{ start: from.row, end: ALL_ROWS[0].end }];
-    if (partition.staticRow !== null) this.entries.addRow(this.derivations, partition, null);
+    if (partition.staticRow !== null) this.entries.addRow(this.derivers, partition, null);
     return ALL_ROWS;
   }
 
   row(row: RowReader): Step {
-    this.entries.addRow(this.derivations, this.partition, row);
+    this.entries.addRow(this.derivers, this.partition, row);
     return this.entries.sizeBytes < PAGE_BYTES ? CONTINUE : this.stopAt(rowSlice(copyKey(row)).end);
   }
 

@@ -1,9 +1,16 @@
 import { compareInt64 } from '../../cql/bytes/int64.ts';
 import { andThen, type Eventually } from '../../cql/eventually.ts';
 import { compareKeys } from '../../cql/restrictions/slices.ts';
-import { type PartitionKey, type RowVisitor, type Scan, type Slice, STOP } from '../../cql/rows/source.ts';
-import { compareKeyTo } from '../../storage/rows/keys.ts';
-import type { Visitor } from '../../storage/scan/merger.ts';
+import {
+  type PartitionKey,
+  type PartitionRange,
+  type RowVisitor,
+  type Scan,
+  type Slice,
+  STOP,
+} from '../../cql/rows/source.ts';
+import { compareKeyTo, copyPartitionKey } from '../../storage/rows/keys.ts';
+import type { MergedPartition, Visitor } from '../../storage/scan/merger.ts';
 
 /** A row that an index points to or, if `row` is null, every row of a partition. */
 export interface RowAddress extends PartitionKey {
@@ -27,6 +34,40 @@ export function rowSlice(key: Uint8Array): Slice {
   const end = new Uint8Array(key.length + 1);
   end.set(key);
   return { start: key, end };
+}
+
+export function partitionAfter({ high, low, key }: PartitionKey): PartitionKey {
+  return { high, low, key: rowSlice(key).end };
+}
+
+/** Shows whole partitions until `rows` have been met. Gives where to go on, unless the range or the visitor has ended. */
+export async function visitStretch(
+  range: PartitionRange,
+  rows: number,
+  read: ReadPartitions,
+  visitor: RowVisitor,
+): Promise<PartitionKey | null> {
+  let left = rows;
+  let current: MergedPartition;
+  let next: PartitionKey | null = null;
+  await read(range, {
+    beginPartition(partition) {
+      current = partition;
+      return visitor.beginPartition(partition);
+    },
+    row(row) {
+      left--;
+      return visitor.row(row);
+    },
+    endPartition() {
+      const step = visitor.endPartition();
+      if (step === STOP || --left > 0) return step;
+      next = partitionAfter(copyPartitionKey(current));
+      return STOP;
+    },
+    shouldStop: (partition, rest) => visitor.shouldStop?.(partition, rest) ?? false,
+  });
+  return next;
 }
 
 /** Shows the visitor those of the rows that are within its slices. `addresses` are sorted. Says whether it stopped. */

@@ -3,19 +3,23 @@ import { sameBytes } from '../../cql/types/compare.ts';
 import type { RecordBuilder } from '../../storage/rows/record-builder.ts';
 import type { RowReader } from '../../storage/rows/row-reader.ts';
 import type { MergedPartition } from '../../storage/scan/merger.ts';
-import type { Derivation, Entry } from './derivation.ts';
+import type { Derive, Entries, Entry } from './derivation.ts';
 import { ENTRY_COLUMN } from './view-derivation.ts';
 
 /** What an entry takes in a log record beside its keys and value. */
 const ENTRY_OVERHEAD_BYTES = 56;
+/** Up to here a loop beats making a Buffer. */
+const LOOP_STRING_BYTES = 12;
 
 /** The entries that some rows give. */
-export class EntrySet {
+export class EntrySet implements Entries {
   sizeBytes = 0;
+  /** Why each row that was left out has no entry. */
+  readonly leftOut: string[] = [];
   private readonly entries = new Map<string, Entry>();
 
-  addRow(derivations: readonly Derivation[], partition: MergedPartition, row: RowReader | null): void {
-    for (const derivation of derivations) derivation.derive(partition, row, (entry) => this.add(entry));
+  addRow(derivers: readonly Derive[], partition: MergedPartition, row: RowReader | null): void {
+    for (const derive of derivers) derive(partition, row, this);
   }
 
   /** Writes what turns `before` into these. The timestamp is the shard's own, so the last change always wins. */
@@ -44,16 +48,24 @@ export class EntrySet {
   }
 
   /** Two elements of a collection may give the same entry. It then lasts as long as either. */
-  private add(entry: Entry): void {
+  add(entry: Entry): void {
     const name = `${entry.tableId}/${entry.partition.key.length}/${binary(entry.partition.key)}${binary(entry.key)}`;
     const twin = this.entries.get(name);
     if (twin !== undefined && (twin.expiresAt || Infinity) >= (entry.expiresAt || Infinity)) return;
     this.entries.set(name, entry);
     this.sizeBytes += name.length + entry.value.length + ENTRY_OVERHEAD_BYTES;
   }
+
+  leaveOut(reason: string): void {
+    this.leftOut.push(reason);
+  }
 }
 
 /** Bytes as a string, for the key of a Map. */
-export function binary(bytes: Uint8Array): string {
-  return Buffer.from(bytes).toString('latin1');
+export function binary(bytes: Uint8Array, start = 0, end = bytes.length): string {
+  if (end - start > LOOP_STRING_BYTES)
+    return Buffer.from(bytes.buffer, bytes.byteOffset + start, end - start).toString('latin1');
+  let text = '';
+  for (let at = start; at < end; at++) text += String.fromCharCode(bytes[at]);
+  return text;
 }

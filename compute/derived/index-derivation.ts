@@ -9,10 +9,14 @@ import { type CqlType, isMultiCell } from '../../cql/types/type.ts';
 import { copyPartitionKey, NO_KEY } from '../../storage/rows/keys.ts';
 import type { RowReader } from '../../storage/rows/row-reader.ts';
 import type { MergedPartition } from '../../storage/scan/merger.ts';
-import type { Derivation, Entry } from './derivation.ts';
+import type { Derivation, Derive, Entries } from './derivation.ts';
+import { binary } from './entry-set.ts';
 import { INDEX_PARTITION, IndexKeys } from './index-keys.ts';
+import type { WrittenCells } from './written-cells.ts';
 
 type Term = readonly Uint8Array[];
+/** Chooses among the cells of a collection. */
+type CellFilter = (cell: StoredRow) => boolean;
 
 const window = new RowWindow();
 const scratch = new ByteWriter();
@@ -35,18 +39,47 @@ export class IndexDerivation implements Derivation {
     this.analyze = termAnalysis(index);
   }
 
-  derive(partition: MergedPartition, row: RowReader | null, add: (entry: Entry) => void): void {
+  readonly derive: Derive = (partition, row, entries) => this.deriveFrom(partition, row, entries, null);
+
+  narrowedTo(written: WrittenCells): Derive | null {
+    const { column } = this;
+    const paths = column.position < 0 ? written.of(column.id) : 'all';
+    if (paths === 'none') return null;
+    if (paths === 'all' || this.analyze !== null) return this.derive;
+    const isWritten: CellFilter = (cell) => paths.has(binary(cell.bytes, cell.pathStart, cell.pathEnd));
+    if (column.type.kind === 'set' || this.index.target !== 'values') {
+      return (partition, row, entries) => this.deriveFrom(partition, row, entries, isWritten);
+    }
+    if (this.keys.isLossy) return this.derive;
+    // Elements of equal value share an entry, so those that equal a written one count too.
+    const values = new Set<string>();
+    const valueIn = (cell: StoredRow): string => binary(cell.bytes, cell.valueStart, cell.valueEnd);
+    return (partition, row, entries) => {
+      const source = row ?? (partition.staticRow as RowReader);
+      for (let has = source.seekColumn(column.id); has; has = source.nextCell()) {
+        if (isWritten(source)) values.add(valueIn(source));
+      }
+      this.deriveFrom(partition, row, entries, (cell) => values.has(valueIn(cell)));
+    };
+  }
+
+  private deriveFrom(
+    partition: MergedPartition,
+    row: RowReader | null,
+    entries: Entries,
+    filter: CellFilter | null,
+  ): void {
     const { column, field, analyze } = this;
     if (column.kind !== 'partition_key' && field.isStatic !== (row === null)) return;
     const source = row ?? (partition.staticRow as RowReader);
     const base = copyPartitionKey(partition);
     const addTerm = (term: Term, expiresAt: number): void => {
       const key = this.keys.key(analyze === null ? term : term.map(analyze), base, row);
-      add({ tableId: this.id, partition: INDEX_PARTITION, key, note: null, value: NO_KEY, expiresAt });
+      entries.add({ tableId: this.id, partition: INDEX_PARTITION, key, note: null, value: NO_KEY, expiresAt });
     };
     if (isMultiCell(column.type)) {
       for (let has = source.seekColumn(column.id); has; has = source.nextCell()) {
-        addTerm(this.termOfCell(source), source.cellExpiresAt());
+        if (filter === null || filter(source)) addTerm(this.termOfCell(source), source.cellExpiresAt());
       }
       return;
     }

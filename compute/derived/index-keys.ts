@@ -19,10 +19,13 @@ const scratch = new ByteWriter();
 
 /** The keys of one index's entries: term, token, partition key and, unless the row is static, clustering. */
 export class IndexKeys {
+  /** Whether values of different bytes may be one term. */
+  readonly isLossy: boolean;
   private readonly termCodecs: readonly KeyCodec[];
 
   constructor(index: Index, column: Column) {
     this.termCodecs = termTypes(index, column.type).map((type) => keyCodecOf(type));
+    this.isLossy = this.termCodecs.some(({ lossy }) => lossy);
   }
 
   /** `term` is a key and a value for an index on entries, and otherwise one value. */

@@ -17,16 +17,19 @@ import type { Visitor } from '../../storage/scan/merger.ts';
 import {
   compareAddresses,
   comparePartitionKeys,
+  partitionAfter,
   type ReadPartitions,
   type RowAddress,
-  rowSlice,
   visitAddresses,
+  visitStretch,
 } from './candidates.ts';
 import { INDEX_PARTITION, type IndexKeys } from './index-keys.ts';
 
 /** Matches are taken a window at a time, small at first, so that a small LIMIT reads few and no scan holds them all. */
 const FIRST_WINDOW = 128;
 const LARGEST_WINDOW = 32_768;
+/** A range of terms with no more entries than this is read through the index alone. */
+const FEW_MATCHES = 8192;
 
 /** Shows the rows that an index points to, in the table's order. */
 export class TermScan {
@@ -44,23 +47,53 @@ export class TermScan {
   }
 
   run({ partitions, table }: Scan): Eventually<unknown> {
-    if ('from' in partitions) return this.windows(partitions, null, this.isOneTerm ? FIRST_WINDOW : LARGEST_WINDOW);
+    if ('from' in partitions)
+      return this.isOneTerm ? this.windows(partitions, FIRST_WINDOW) : this.alternate(partitions);
     // Within a known partition, only the entries of one term lie together, and only many rows are worth skipping.
     if (!this.isOneTerm || partitions.length !== 1 || table.clusteringCount === 0) {
       return this.readTable(partitions, this.visitor);
     }
-    return this.windows({ from: partitions[0], through: partitions[0] }, partitions[0], LARGEST_WINDOW);
+    return this.window({ from: partitions[0], through: partitions[0] }, partitions[0], LARGEST_WINDOW);
   }
 
-  private windows(range: PartitionRange, only: PartitionKey | null, size: number): Eventually<unknown> {
+  private windows(range: PartitionRange, size: number): Eventually<void> {
+    return andThen(this.window(range, null, size), (from) =>
+      from === null ? undefined : this.windows({ from, through: range.through }, Math.min(size * 8, LARGEST_WINDOW)),
+    );
+  }
+
+  /**
+   * Each window of a range of terms costs a pass over all its entries. Where those are dense, the table itself fills a
+   * page much sooner. So the two take turns, with like effort, and the scan costs a small multiple of the better way.
+   */
+  private async alternate({ from: first, through }: PartitionRange): Promise<void> {
+    let from: PartitionKey | null = first;
+    for (let most = FEW_MATCHES; from !== null; ) {
+      const matches = await this.countMatches(most);
+      if (matches <= most) from = await this.window({ from, through }, null, LARGEST_WINDOW);
+      else most *= 4;
+      if (from !== null) from = await visitStretch({ from, through }, matches, this.readTable, this.visitor);
+    }
+  }
+
+  /** Stops at one more than `most`. */
+  private async countMatches(most: number): Promise<number> {
+    let matches = 0;
+    await this.readIndex([INDEX_PARTITION], {
+      beginPartition: () => [this.keys.slice(this.lookup, null)],
+      row: () => (++matches > most ? STOP : CONTINUE),
+      endPartition: () => CONTINUE,
+    });
+    return matches;
+  }
+
+  /** Gives where the next window starts, unless the matches or the visitor have ended. */
+  private window(range: PartitionRange, only: PartitionKey | null, size: number): Eventually<PartitionKey | null> {
     const slice = this.keys.slice(this.lookup, this.isOneTerm ? range : null);
     const window = new MatchWindow(this.keys, slice, range, only, size, this.isOneTerm);
     return andThen(this.readIndex([INDEX_PARTITION], window), () => {
       const { addresses, next } = window.finish();
-      return andThen(visitAddresses(addresses, this.readTable, this.visitor), (stopped) => {
-        if (stopped || next === null || only !== null) return;
-        return this.windows({ from: next, through: range.through }, null, Math.min(size * 8, LARGEST_WINDOW));
-      });
+      return andThen(visitAddresses(addresses, this.readTable, this.visitor), (stopped) => (stopped ? null : next));
     });
   }
 }
@@ -112,8 +145,7 @@ class MatchWindow implements Visitor {
     const whole = addresses.filter((address) => comparePartitionKeys(address, beyond) < 0);
     if (whole.length > 0 || this.size < LARGEST_WINDOW) return { addresses: whole, next: beyond };
     // One partition fills the largest window: so many of its rows match that filtering them all costs little more.
-    const next = { high: beyond.high, low: beyond.low, key: rowSlice(beyond.key).end };
-    return { addresses: [{ ...beyond, row: null }], next };
+    return { addresses: [{ ...beyond, row: null }], next: partitionAfter(beyond) };
   }
 
   private trim(): void {

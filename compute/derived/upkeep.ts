@@ -3,18 +3,21 @@ import { andThen, type Eventually } from '../../cql/eventually.ts';
 import { compareKeys } from '../../cql/restrictions/slices.ts';
 import { ALL_ROWS, CONTINUE, type PartitionKey, type Slice, STOP, type Step } from '../../cql/rows/source.ts';
 import type { ShardTree } from '../../storage/engine/shard-tree.ts';
+import { MAX_RECORD_BYTES } from '../../storage/log/log.ts';
 import { Memtable } from '../../storage/memtable/memtable.ts';
 import { MemtableCursor } from '../../storage/memtable/memtable-cursor.ts';
 import { copyKey, copyPartitionKey } from '../../storage/rows/keys.ts';
 import type { Output } from '../../storage/rows/output.ts';
-import { HEAD, PARTITION, RecordReader, ROW } from '../../storage/rows/record.ts';
+import { PARTITION, RANGE_DELETION, RecordReader, ROW } from '../../storage/rows/record.ts';
 import { ROW_DELETED } from '../../storage/rows/row-format.ts';
 import type { RowReader } from '../../storage/rows/row-reader.ts';
 import type { Runtime } from '../../storage/runtime/runtime.ts';
 import { type MergedPartition, Merger, type Visitor } from '../../storage/scan/merger.ts';
 import type { KeyspaceRules, TableUpkeep } from '../shard/keyspace-rules.ts';
 import { rowSlice } from './candidates.ts';
+import type { Derive } from './derivation.ts';
 import { binary, EntrySet } from './entry-set.ts';
+import { WrittenCells } from './written-cells.ts';
 
 /** The entries that one write may touch, which must fit in its log record. */
 const MOST_ENTRY_BYTES = 48 * 1024 * 1024;
@@ -24,6 +27,7 @@ interface Touched {
   readonly upkeep: TableUpkeep;
   readonly partition: PartitionKey;
   readonly slices: Slice[];
+  readonly written: WrittenCells;
 }
 
 export interface EntryChanges {
@@ -41,23 +45,30 @@ export function entryChanges(
   runtime: Runtime,
   nowSeconds: number,
 ): Eventually<EntryChanges | null> {
-  const touched = touchedBy(record, rules);
+  const touched = touchedBy(record, rules).flatMap(({ upkeep, partition, slices, written }) => {
+    const derivers = upkeep.derivations.flatMap((derivation) => derivation.narrowedTo(written) ?? []);
+    return derivers.length === 0 ? [] : [{ upkeep, partition, slices: disjoint(slices), derivers }];
+  });
   if (touched.length === 0) return null;
   const preview = new Memtable(0);
   preview.apply(record, 0, record.length, 0);
   const changes = { before: new EntrySet(), after: new EntrySet() };
 
-  const visit = ({ upkeep, partition, slices }: Touched): Eventually<void> => {
+  const visit = ({ upkeep, partition, slices, derivers }: (typeof touched)[number]): Eventually<void> => {
     const { id } = upkeep.table;
     const request = { partitions: [partition], reversed: false, nowSeconds };
-    const before = new Collector(upkeep, disjoint(slices), changes.before);
+    const before = new Collector(derivers, slices, changes.before);
     return andThen(tree.read(id, request, true, upkeep.hidden, before), () => {
       // Pointers that a vast deletion leaves behind do no harm, but a view would go on showing its copies.
       if (before.isFull && upkeep.hasViews) throw tooManyRows(upkeep);
       const merger = new Merger([new MemtableCursor(preview, id, tree.ledger), ...tree.cursors(id)], runtime);
-      const after = new Collector(upkeep, before.slices, changes.after);
+      const after = new Collector(derivers, slices, changes.after);
       return andThen(merger.read(request, true, upkeep.hidden, after), () => {
-        if (after.isFull) throw tooManyRows(upkeep);
+        const recordBytes = record.length + changes.before.sizeBytes + changes.after.sizeBytes;
+        if (after.isFull || recordBytes > MAX_RECORD_BYTES) throw tooManyRows(upkeep);
+        // A row that was there before its view may stay out of it, but no write makes another.
+        const { leftOut } = changes.after;
+        if (leftOut.length > changes.before.leftOut.length) throw invalid(`${leftOut.at(-1)}. Use shorter values.`);
       });
     });
   };
@@ -82,8 +93,8 @@ class Collector implements Visitor {
   private partition!: MergedPartition;
 
   constructor(
-    private readonly upkeep: TableUpkeep,
-    readonly slices: readonly Slice[],
+    private readonly derivers: readonly Derive[],
+    private readonly slices: readonly Slice[],
     private readonly entries: EntrySet,
   ) {}
 
@@ -93,12 +104,12 @@ class Collector implements Visitor {
 
   beginPartition(partition: MergedPartition): readonly Slice[] {
     this.partition = partition;
-    if (partition.staticRow !== null) this.entries.addRow(this.upkeep.derivations, partition, null);
+    if (partition.staticRow !== null) this.entries.addRow(this.derivers, partition, null);
     return this.slices;
   }
 
   row(row: RowReader): Step {
-    this.entries.addRow(this.upkeep.derivations, this.partition, row);
+    this.entries.addRow(this.derivers, this.partition, row);
     return this.isFull ? STOP : CONTINUE;
   }
 
@@ -109,18 +120,14 @@ class Collector implements Visitor {
 
 function touchedBy(record: Output, rules: KeyspaceRules): Touched[] {
   const touched = new Map<string, Touched>();
-  let slices: Slice[] | null = null;
+  let current: Touched | null = null;
   reader.open(record, 0, record.length);
   for (let operation = reader.advance(); operation !== 0; operation = reader.advance()) {
     if (operation === PARTITION) {
       const upkeep = rules.upkeepOf(reader.tableId);
-      slices = upkeep === undefined || upkeep.derivations.length === 0 ? null : enter(touched, upkeep).slices;
-    } else if (operation === ROW) {
-      slices?.push(rowSlice(copyKey(reader.row)));
-    } else if (operation !== HEAD) {
-      slices?.push(reader.slice());
-    } else if (reader.row.flags & ROW_DELETED) {
-      slices?.push(ALL_ROWS[0]);
+      current = upkeep === undefined || upkeep.derivations.length === 0 ? null : enter(touched, upkeep);
+    } else if (current !== null) {
+      note(operation, current);
     }
   }
   return [...touched.values()];
@@ -129,9 +136,20 @@ function touchedBy(record: Output, rules: KeyspaceRules): Touched[] {
 function enter(touched: Map<string, Touched>, upkeep: TableUpkeep): Touched {
   const partition = copyPartitionKey(reader);
   const name = `${upkeep.table.id}/${binary(partition.key)}`;
-  const found = touched.get(name) ?? { upkeep, partition, slices: [] };
+  const found = touched.get(name) ?? { upkeep, partition, slices: [], written: new WrittenCells() };
   touched.set(name, found);
   return found;
+}
+
+function note(operation: number, { slices, written }: Touched): void {
+  if (operation === RANGE_DELETION) {
+    slices.push(reader.slice());
+    written.isEverything = true;
+    return;
+  }
+  if (operation === ROW) slices.push(rowSlice(copyKey(reader.row)));
+  else if (reader.row.flags & ROW_DELETED) slices.push(ALL_ROWS[0]);
+  written.addRow(reader.row);
 }
 
 /** The same rows, as ascending slices that do not overlap. */

@@ -1,6 +1,7 @@
 import { MAX_INT64 } from '../../cql/bytes/int64.ts';
 import type { ClusteringCodec } from '../../cql/keys/clustering.ts';
-import { partitionKeyFromBytes, serializePartitionKey } from '../../cql/keys/partition-key.ts';
+import { partitionKeyBytes, partitionKeyFromBytes, serializePartitionKey } from '../../cql/keys/partition-key.ts';
+import { LIMITS } from '../../cql/limits.ts';
 import { planViewFilter, type ViewFilter } from '../../cql/restrictions/view-filter.ts';
 import { clusteringCodecFor, type Field, fieldOf, RowWindow } from '../../cql/rows/row-window.ts';
 import type { RowVisitor } from '../../cql/rows/source.ts';
@@ -18,8 +19,8 @@ import { NO_KEY } from '../../storage/rows/keys.ts';
 import { Reconciler } from '../../storage/rows/reconcile.ts';
 import { MAX_COLUMN_ID } from '../../storage/rows/row-format.ts';
 import { RowReader } from '../../storage/rows/row-reader.ts';
-import type { MergedPartition, Visitor } from '../../storage/scan/merger.ts';
-import type { Derivation, Entry } from './derivation.ts';
+import type { Visitor } from '../../storage/scan/merger.ts';
+import type { Derivation, Derive } from './derivation.ts';
 
 /** The one cell of an entry. No table has a column with this id. */
 export const ENTRY_COLUMN = MAX_COLUMN_ID;
@@ -32,6 +33,7 @@ const window = new RowWindow();
  */
 export class ViewDerivation implements Derivation {
   readonly id: number;
+  private readonly name: string;
   private readonly filter: ViewFilter;
   private readonly fields: ReadonlyMap<number, Field>;
   private readonly partitionKey: readonly Column[];
@@ -43,6 +45,7 @@ export class ViewDerivation implements Derivation {
 
   constructor(keyspace: Keyspace, base: Table, view: Table) {
     this.id = view.id;
+    this.name = view.name;
     this.filter = planViewFilter(base, parseWhere((view.view as View).where), keyspace);
     this.fields = new Map(base.columns.map((column) => [column.id, fieldOf(base, column)]));
     this.partitionKey = partitionKeyOf(view);
@@ -55,7 +58,7 @@ export class ViewDerivation implements Derivation {
     );
   }
 
-  derive(partition: MergedPartition, row: RowReader | null, add: (entry: Entry) => void): void {
+  readonly derive: Derive = (partition, row, entries) => {
     if (row === null) return;
     window.partition = partition;
     window.row = row;
@@ -63,11 +66,16 @@ export class ViewDerivation implements Derivation {
     const partitionValues = this.partitionKey.map(read);
     const clusteringValues = this.clustering.map(read);
     if (!isWhole(partitionValues) || !isWhole(clusteringValues) || !this.filter.matches(read)) return;
+    const clusteringBytes = clusteringValues.reduce((sum, { length }) => sum + length, 0);
+    if (Math.max(partitionKeyBytes(partitionValues), clusteringBytes) > LIMITS.keyBytes) {
+      entries.leaveOut(`The row's key in the view ${this.name} would be over the limit of ${LIMITS.keyBytes} bytes`);
+      return;
+    }
     const expiresAt = this.expiryOf(row);
     this.selector.versions[0] = row;
     const copy = this.selector.merge(1, null);
     row.restart();
-    add({
+    entries.add({
       tableId: this.id,
       partition: partitionKeyFromBytes(serializePartitionKey(partitionValues)),
       key: this.codec.key(clusteringValues),
@@ -75,6 +83,11 @@ export class ViewDerivation implements Derivation {
       value: copy === null ? NO_KEY : copy.bytes.slice(copy.start, copy.end),
       expiresAt,
     });
+  };
+
+  /** Any cell may decide whether the row lives. */
+  narrowedTo(): Derive {
+    return this.derive;
   }
 
   private expiryOf(row: RowReader): number {

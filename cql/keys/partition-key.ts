@@ -17,9 +17,14 @@ export function partitionKeyFromBytes(key: Uint8Array): PartitionKey {
   return { high: token.high, low: token.low, key };
 }
 
-export function serializePartitionKey(values: readonly Uint8Array[]): Uint8Array {
+export function partitionKeyBytes(values: readonly Uint8Array[]): number {
   let size = values.length === 1 ? 0 : 3 * values.length;
   for (const value of values) size += value.length;
+  return size;
+}
+
+export function serializePartitionKey(values: readonly Uint8Array[]): Uint8Array {
+  const size = partitionKeyBytes(values);
   if (size > LIMITS.keyBytes) {
     throw invalid(`A partition key of ${size} bytes is over the limit of ${LIMITS.keyBytes}: use a shorter key.`);
   }

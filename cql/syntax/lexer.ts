@@ -200,6 +200,10 @@ export class Lexer {
 
   private strayCharacter(at: number): CqlError {
     const [character] = this.source.slice(at, at + 2);
+    if (/[\p{Z}\p{C}]/u.test(character)) {
+      const code = (character.codePointAt(0) as number).toString(16).toUpperCase().padStart(4, '0');
+      return this.syntaxError(`unexpected invisible character U+${code}; remove it, or type a plain space`);
+    }
     return this.syntaxError(
       `unexpected character ${JSON.stringify(character)}; strings go in 'single quotes', unusual names in "double quotes"`,
     );

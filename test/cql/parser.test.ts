@@ -98,6 +98,7 @@ describe('errors', () => {
     ['SELECT * FROM t /* why', 'never closed'],
     ['SELECT * FROM t WHERE a = b', 'single quotes'],
     ['SELECT * FROM t WHERE a = ‘b’', 'unexpected character'],
+    ['SELECT\u00a0* FROM t', 'invisible character U+00A0'],
     ['USE a; USE b', 'one statement at a time'],
     ['', 'expected a statement'],
     ['CREATE OR REPLACE FUNCTION f', 'use a built-in function'],

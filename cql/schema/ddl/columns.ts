@@ -13,6 +13,7 @@ import { checkExtent } from '../user-types.ts';
 
 /** Dropped columns count. */
 const MAX_COLUMNS = 10_000;
+const MAX_KEY_COLUMNS = 500;
 const MAX_TABLE_TYPE_PARTS = 100_000;
 
 /** A static or regular column. */
@@ -51,6 +52,9 @@ type Arrangement = Pick<Table, 'columns' | 'partitionKeyCount' | 'clusteringCoun
 export function arrange(columns: readonly Column[], { primaryKeys, clusteringOrder }: TableLayout): Arrangement {
   if (primaryKeys.length !== 1) throw invalid(`Declare exactly one PRIMARY KEY, not ${primaryKeys.length}`);
   const [{ partition, clustering }] = primaryKeys;
+  if (partition.length + clustering.length > MAX_KEY_COLUMNS) {
+    throw invalid(`A PRIMARY KEY has at most ${MAX_KEY_COLUMNS} columns; join some in a tuple`);
+  }
   const repeated = firstRepeated([...partition, ...clustering]);
   if (repeated !== undefined) throw invalid(`Column ${quoteIdentifier(repeated)} is in the PRIMARY KEY twice`);
   if (clusteringOrder.some(({ column }, position) => column !== clustering[position])) {
