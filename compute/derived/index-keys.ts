@@ -3,8 +3,9 @@ import { type Int64, readInt32 } from '../../cql/bytes/int64.ts';
 import { type KeyCodec, keyCodecOf } from '../../cql/keys/codec.ts';
 import { AFTER } from '../../cql/restrictions/slices.ts';
 import type { PartitionKey, Slice, TermLookup } from '../../cql/rows/source.ts';
+import { termTypes } from '../../cql/schema/lookup.ts';
 import type { Column, Index } from '../../cql/schema/model.ts';
-import { type CqlType, NATIVE } from '../../cql/types/type.ts';
+import { NATIVE } from '../../cql/types/type.ts';
 import type { KeyWindow } from '../../storage/rows/keys.ts';
 import type { RowAddress } from './candidates.ts';
 
@@ -24,7 +25,7 @@ export class IndexKeys {
   private readonly termCodecs: readonly KeyCodec[];
 
   constructor(index: Index, column: Column) {
-    this.termCodecs = termTypes(index, column.type).map((type) => keyCodecOf(type));
+    this.termCodecs = termTypes(column.type, index.target).map((type) => keyCodecOf(type));
     this.isLossy = this.termCodecs.some(({ lossy }) => lossy);
   }
 
@@ -83,11 +84,4 @@ function writeToken({ high, low }: Int64): void {
   scratch.byte(MARK);
   scratch.int(high ^ SIGN);
   scratch.int(low);
-}
-
-function termTypes({ target }: Index, type: CqlType): CqlType[] {
-  if (target === 'simple' || target === 'full') return [type];
-  if (type.kind === 'map')
-    return target === 'entries' ? [type.key, type.value] : [target === 'keys' ? type.key : type.value];
-  return ['element' in type ? type.element : type];
 }

@@ -1,5 +1,6 @@
 import { invalid } from '../errors.ts';
-import { decodeBigint, encodeBigint } from '../types/scalars.ts';
+import { sameBytes } from '../types/compare.ts';
+import { copyOf, decodeBigint, encodeBigint } from '../types/scalars.ts';
 import { addMonths, DAY_MS, dateFromDays } from '../types/time/calendar.ts';
 import { decodeDate, encodeDate } from '../types/time/date.ts';
 import { type Duration, decodeDuration, formatDuration } from '../types/time/duration.ts';
@@ -41,9 +42,19 @@ function timeuuidBound(name: string, ticks: number, tail: number): PureFunction 
   });
 }
 
+let lastDuration: { readonly bytes: Uint8Array; readonly duration: Duration } | undefined;
+
+/** A scan gives every row the same one. */
+function readDuration(value: Uint8Array): Duration {
+  if (lastDuration === undefined || !sameBytes(lastDuration.bytes, value)) {
+    lastDuration = { bytes: copyOf(value, 0, value.length), duration: decodeDuration(value) };
+  }
+  return lastDuration.duration;
+}
+
 /** A duration that is not too fine for the type that it is to move. */
 function durationFor(kind: 'timestamp' | 'date', value: Uint8Array): Duration {
-  const duration = decodeDuration(value);
+  const duration = readDuration(value);
   if (kind === 'date' ? duration.nanoseconds === 0n : duration.nanoseconds % NANOSECONDS_PER_MS === 0n) return duration;
   throw invalid(
     `A ${kind} moves in whole ${kind === 'date' ? 'days' : 'milliseconds'}, so not by ${formatDuration(duration)}.`,
@@ -102,7 +113,7 @@ function floors(from: Instant, to: 'timestamp' | 'date'): PureFunction[] {
 }
 
 const FLOOR_OF_TIME = strict('floor', [NATIVE.time, NATIVE.duration], NATIVE.time, (args) => {
-  const duration = decodeDuration(args[1]);
+  const duration = readDuration(args[1]);
   checkNotNegative(duration);
   if (duration.months > 0 || duration.days > 0 || duration.nanoseconds > DAY_NANOSECONDS) {
     throw invalid('The floor of a time takes a duration of at most 24h.');

@@ -2,7 +2,8 @@ import { invalid, unknownName } from '../errors.ts';
 import type { PlanContext } from '../plan/plan.ts';
 import type { QualifiedName } from '../syntax/ast.ts';
 import { quoteIdentifier } from '../types/name.ts';
-import type { UserType } from '../types/type.ts';
+import { isCollection } from '../types/traits.ts';
+import type { CqlType, UserType } from '../types/type.ts';
 import type { Column, Index, Keyspace, Table } from './model.ts';
 
 /** Remembers what is computed from a piece of schema, which never changes, for as long as the piece lives. */
@@ -112,4 +113,11 @@ function caseHint(items: readonly { readonly name: string }[], name: string): st
   const wanted = name.toLowerCase();
   const near = items.find((item) => item.name.toLowerCase() === wanted);
   return near === undefined ? '' : `; did you mean ${quoteIdentifier(near.name)}?`;
+}
+
+/** The types of what an index stores. */
+export function termTypes(type: CqlType, target: Index['target']): readonly CqlType[] {
+  if (target === 'simple' || target === 'full' || !isCollection(type)) return [type];
+  if (type.kind !== 'map') return [type.element];
+  return target === 'entries' ? [type.key, type.value] : [target === 'keys' ? type.key : type.value];
 }

@@ -128,6 +128,15 @@ test('a vector too long for an index is refused one', () => {
   expect(() => schema.run("CREATE INDEX ON t (v) USING 'sai'")).toThrow('at most 16384 dimensions');
 });
 
+test('a primary key has at most 500 columns', () => {
+  const create = (count: number) => {
+    const names = Array.from({ length: count }, (_, index) => `c${index}`);
+    return new TestSchema(`${KEYSPACE} CREATE TABLE t (${names.join(' int, ')} int, PRIMARY KEY (${names}))`);
+  };
+  expect(create(500).table('t').clusteringCount).toBe(499);
+  expect(() => create(501)).toThrow('at most 500 columns');
+});
+
 test('a field that a view filters by keeps its name', () => {
   const schema = new TestSchema(`${KEYSPACE} CREATE TYPE p (x int, y int);
     CREATE TABLE t (k int, c frozen<p>, PRIMARY KEY (k, c));

@@ -2,8 +2,7 @@ import { CqlError, invalid } from '../../errors.ts';
 import type { CreateIndex, IndexTarget } from '../../syntax/ast.ts';
 import { quoteIdentifier, typeName } from '../../types/name.ts';
 import { containsDuration, isCollection, isText } from '../../types/traits.ts';
-import type { CqlType } from '../../types/type.ts';
-import { findColumn, type IndexOfTable, indexNamed } from '../lookup.ts';
+import { findColumn, type IndexOfTable, indexNamed, termTypes } from '../lookup.ts';
 import type { Column, Index, Keyspace, Table } from '../model.ts';
 import { checkPlainName, MAX_TABLE_NAME_LENGTH } from '../names.ts';
 import {
@@ -105,13 +104,6 @@ function checkTarget({ part }: IndexTarget, { name, type, kind }: Column, table:
   else if (part === 'full') throw invalid(`full() is for frozen collections; write values(${column})`);
   else if (part !== 'values' && type.kind !== 'map') throw invalid(`${part}() is for maps; write values(${column})`);
   return part;
-}
-
-/** The types of what an index stores. */
-function termTypes(type: CqlType, target: Index['target']): readonly CqlType[] {
-  if (target === 'simple' || target === 'full' || !isCollection(type)) return [type];
-  if (type.kind !== 'map') return [type.element];
-  return target === 'entries' ? [type.key, type.value] : [target === 'keys' ? type.key : type.value];
 }
 
 function attachedOptions(
