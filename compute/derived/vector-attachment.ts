@@ -63,7 +63,7 @@ export class VectorAttachmentBuilder implements AttachmentBuilder {
   }
 }
 
-export class VectorAttachment implements Cached {
+class VectorAttachment implements Cached {
   readonly sizeBytes: number;
   used = true;
   readonly index: VectorIndex;

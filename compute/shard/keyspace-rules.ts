@@ -73,7 +73,7 @@ export class KeyspaceRules {
 
 export const rulesOf = derived((keyspace: Keyspace) => new KeyspaceRules(keyspace));
 
-export function columnOf(table: Table, index: Index): Column {
+function columnOf(table: Table, index: Index): Column {
   return table.columns.find(({ id }) => id === index.columnId) as Column;
 }
 

@@ -14,7 +14,7 @@ export function pathCodecOf(type: CqlType): PathCodec {
 }
 
 /** The paths of the cells of one set or map. */
-export class PathCodec {
+class PathCodec {
   constructor(private readonly codec: KeyCodec) {}
 
   path(value: Uint8Array): Uint8Array {

@@ -78,7 +78,7 @@ export function explainUnsliced(table: Table, { slicing, unsliced }: Where): str
   return `Clustering column ${column.name} cannot be restricted, because ${reason}`;
 }
 
-export function isChoice(restriction: Restriction): restriction is ChoiceRestriction {
+function isChoice(restriction: Restriction): restriction is ChoiceRestriction {
   return restriction.kind === 'equal' || restriction.kind === 'in';
 }
 
@@ -87,7 +87,7 @@ export function hasIn(restrictions: readonly Restriction[]): boolean {
 }
 
 /** The number of columns in some restrictions. */
-export function widthOf(restrictions: readonly Restriction[]): number {
+function widthOf(restrictions: readonly Restriction[]): number {
   return restrictions.reduce((width, { columns }) => width + columns.length, 0);
 }
 

@@ -1,6 +1,6 @@
 import { invalid } from '../errors.ts';
 import type { Environment, PlanContext } from '../plan/plan.ts';
-import type { SchemaStatement, Statement } from '../syntax/ast.ts';
+import type { SchemaStatement } from '../syntax/ast.ts';
 import { refuseSystemChange } from '../system/keyspaces.ts';
 import { DEFAULT_DATACENTER } from '../system/state.ts';
 import { alterTable } from './ddl/alter-table.ts';
@@ -22,10 +22,6 @@ export interface SchemaChange {
   /** The first is the statement's result; with none, the result is void. */
   readonly events: readonly SchemaEvent[];
   readonly warnings: readonly string[];
-}
-
-export function isSchemaStatement(statement: Statement): statement is SchemaStatement {
-  return statement.kind === 'truncate' || /^(create|alter|drop)_/.test(statement.kind);
 }
 
 /** The one keyspace that a statement changes. */

@@ -6,8 +6,7 @@ import { type Json, JsonNumber, parseJson } from '../../cql/json/parse.ts';
 import { LIMITS } from '../../cql/limits.ts';
 import { RequestError } from './errors.ts';
 
-const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
-const BYTE_ORDER_MARK = 0xfeff;
+const utf8 = new TextDecoder('utf-8', { fatal: true });
 const SHOWN_ISSUE_LENGTH = 300;
 
 /** The body as `schema` has it. Whatever is under a key `params` stays lossless JSON, for a column's type to read. */
@@ -63,9 +62,6 @@ function tooLarge(): RequestError {
 function jsonOf(bytes: ArrayBuffer | Uint8Array): Json {
   const text = textOf(bytes);
   if (text === '') throw new RequestError('invalid_json', 'The body is empty. Send a JSON object.');
-  if (text.charCodeAt(0) === BYTE_ORDER_MARK) {
-    throw new RequestError('invalid_json', 'The body starts with a byte order mark. Send UTF-8 without one.');
-  }
   try {
     return parseJson(text);
   } catch (error) {

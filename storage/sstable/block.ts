@@ -10,7 +10,7 @@ export const COVERED = 0x04;
 export const HAS_BOUNDARIES = 0x08;
 
 /** Behind the items stand their offsets, then each partition's token and opening item, then the two counts. */
-export const DIRECTORY_ENTRY_BYTES = 12;
+const DIRECTORY_ENTRY_BYTES = 12;
 
 /** A decompressed block. */
 export class Block implements Page, Cached {

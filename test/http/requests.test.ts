@@ -26,7 +26,6 @@ const QUERY = '{"cql": "SELECT key FROM system.local"}';
 it.each([
   ['nothing', '', 'invalid_json', /empty/],
   ['cut JSON', '{"cql": ', 'invalid_json', /JSON/],
-  ['a byte order mark', `\ufeff${QUERY}`, 'invalid_json', /byte order mark/],
   ['bad UTF-8', Buffer.from('{"cql": "\xff"}', 'latin1'), 'invalid_json', /UTF-8/],
   ['deep nesting', `{"cql": "", "params": ${'['.repeat(200_000)}`, 'invalid_json', /64/],
   ['an array', '[]', 'invalid_request', /expected object/],
@@ -42,6 +41,10 @@ it.each([
     code,
     message: expect.stringMatching(message),
   });
+});
+
+it('reads a body that an editor saved with a byte order mark', async () => {
+  expect(await send('POST', '/v1/cql', `\ufeff${QUERY}`)).toMatchObject({ status: 200 });
 });
 
 it('says where a syntax error is', async () => {

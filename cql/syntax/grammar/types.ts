@@ -7,7 +7,7 @@ import type { Cursor } from '../cursor.ts';
 const KEPT_TYPE_NAMES = new Set(['byte', 'complex', 'enum', 'date', 'interval', 'macaddr', 'bitstring']);
 const FUNCTION_WORDS = new Set(['TTL', 'COUNT', 'WRITETIME', 'MAXWRITETIME', 'CAST', 'JSON', 'DISTINCT']);
 
-export function atNativeType(cursor: Cursor): boolean {
+function atNativeType(cursor: Cursor): boolean {
   return cursor.at('type name') || cursor.at('TIMESTAMP') || cursor.at('COUNTER');
 }
 
