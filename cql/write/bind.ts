@@ -1,4 +1,4 @@
-import type { Int64 } from '../bytes/int64.ts';
+import { type Int64, readInt32 } from '../bytes/int64.ts';
 import { invalid } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import type { RowKey } from '../restrictions/write-keys.ts';
@@ -11,6 +11,7 @@ import { bindTimestamp, bindTtl } from './using.ts';
 const WRITE_UNIT_BYTES = 1024;
 /** What a cell with no value is taken to weigh, so that the size limit bounds the number of cells too. */
 const CELL_OVERHEAD_BYTES = 8;
+const ELEMENT_OVERHEAD_BYTES = 64;
 const NO_CLUSTERING: readonly (RowKey | null)[] = [null];
 const NO_SLICES: readonly Slice[] = [];
 
@@ -39,7 +40,13 @@ export class BoundWrites {
     }
 
     let valueBytes = 0;
-    for (let slot = 0; slot < plan.writtenOperands; slot++) valueBytes += operands[slot]?.length ?? 0;
+    let overheadBytes = (plan.regularOperations.length + plan.staticOperations.length) * CELL_OVERHEAD_BYTES;
+    for (let slot = 0; slot < plan.writtenOperands; slot++) {
+      const value = operands[slot];
+      if (!value?.length) continue;
+      valueBytes += value.length;
+      if (plan.operands[slot].hasElements) overheadBytes += readInt32(value, 0) * ELEMENT_OVERHEAD_BYTES;
+    }
     for (const { start, end } of slices) valueBytes += start.length + end.length;
 
     let bytes = 0;
@@ -54,11 +61,11 @@ export class BoundWrites {
     }
     this.writeUnits += units;
 
-    const cells =
-      (plan.regularOperations.length + plan.staticOperations.length) * partitions.length * clusterings.length;
-    this.sizeBytes += bytes + cells * CELL_OVERHEAD_BYTES;
+    this.sizeBytes += bytes + overheadBytes * partitions.length * clusterings.length;
     if (this.sizeBytes > LIMITS.requestBytes) {
-      throw invalid(`One request may write ${LIMITS.requestBytes / 2 ** 20} MiB at most. Split it into several.`);
+      throw invalid(
+        `One request may write ${LIMITS.requestBytes / 2 ** 20} MiB at most, counting ${ELEMENT_OVERHEAD_BYTES} bytes for each element. Split it into several.`,
+      );
     }
   }
 }

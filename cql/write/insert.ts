@@ -79,7 +79,7 @@ function planKeys(partition: readonly Column[], clustering: readonly Column[], t
   const operandOf = (column: Column): Operand => {
     const term = terms.get(column);
     if (!term) throw invalid(`The INSERT leaves out the primary key column ${column.name}. Give it a value.`);
-    return { term, check: required(`The primary key column ${column.name}`) };
+    return { term, check: required(`The primary key column ${column.name}`), hasElements: false };
   };
   const partitionOperands = partition.map(operandOf);
   const clusteringOperands = clustering.map(operandOf);

@@ -3,7 +3,8 @@ import type { Term as TermAst } from '../syntax/ast.ts';
 import { compileTerm } from '../terms/compile.ts';
 import type { Bindings, Receiver, Term } from '../terms/term.ts';
 import type { Variables } from '../terms/variables.ts';
-import type { BoundValue } from '../types/type.ts';
+import { isCollection } from '../types/traits.ts';
+import type { BoundValue, CqlType } from '../types/type.ts';
 
 /** The values that a statement's operations and conditions work with, each in its slot. */
 export type Operands = readonly BoundValue[];
@@ -14,6 +15,8 @@ export type Check = (value: BoundValue) => void;
 export interface Operand {
   readonly term: Term;
   readonly check: Check | null;
+  /** A collection whose elements are each a cell. */
+  readonly hasElements: boolean;
 }
 
 /** Hands out the slots of one statement while it is planned. */
@@ -23,11 +26,11 @@ export class OperandSlots {
   constructor(private readonly markers: Variables) {}
 
   compile(ast: TermAst, receiver: Receiver, check: Check | null = null): number {
-    return this.add(compileTerm(ast, receiver, this.markers), check);
+    return this.add(compileTerm(ast, receiver, this.markers), receiver.type, check);
   }
 
-  add(term: Term, check: Check | null): number {
-    return this.operands.push({ term, check }) - 1;
+  add(term: Term, type: CqlType, check: Check | null): number {
+    return this.operands.push({ term, check, hasElements: isCollection(type) && !type.frozen }) - 1;
   }
 }
 

@@ -49,7 +49,7 @@ describe('bound values', () => {
 
   it('are refused when they would write too much, or too long a key of an index', async () => {
     const database = await openDatabase();
-    await createTable(database, 'app.t', 'k int, c int, v text, w text, PRIMARY KEY (k, c)');
+    await createTable(database, 'app.t', 'k int, c int, v text, w text, l list<tinyint>, PRIMARY KEY (k, c)');
     await database.query('CREATE INDEX ON app.t (w)');
     const update = (column: string, count: number, length: number) => {
       const keys = times(count, (index) => index);
@@ -57,6 +57,8 @@ describe('bound values', () => {
     };
     await expect(update('v', 400, 1)).rejects.toThrow(/100000 rows/);
     await expect(update('v', 100, 10_000)).rejects.toThrow(/64 MiB/);
+    const lists = [times(20_000, () => 1), times(100, (index) => index)];
+    await expect(database.query('UPDATE app.t SET l = ? WHERE k IN ? AND c = 1', lists)).rejects.toThrow(/64 MiB/);
     await expect(update('w', 1, 65_536)).rejects.toThrow(/65535 bytes/);
     expect((await database.query('SELECT k FROM app.t')).rows).toEqual([]);
   });

@@ -36,7 +36,7 @@ export function planDeletion(target: ColumnTarget, scope: StatementScope): Opera
 
 /** `column = value`, in an UPDATE or an INSERT. */
 export function planReplacement(column: Column, term: Term, scope: StatementScope): Operation {
-  const slot = scope.slots.add(term, checkIndexed(column, 'whole', scope));
+  const slot = scope.slots.add(term, column.type, checkIndexed(column, 'whole', scope));
   return isMultiCell(column.type) ? replaceParts(column, column.type, slot) : setCell(column, slot);
 }
 
