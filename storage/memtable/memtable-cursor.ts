@@ -69,6 +69,7 @@ export class MemtableCursor implements PartitionCursor {
       position = tree.settle(tree.searchRow(this.high, this.partition, PAST_ROWS, 0, 1));
     }
     this.openPartition(tree, position);
+    if (position !== END) tree.fetchAhead(position);
     return true;
   }
 

@@ -20,6 +20,9 @@ export class RowTree {
   insertions = 0;
   /** Whether the last search met what it looked for. */
   found = false;
+  /** Keeps the compiler from dropping the reads of `fetchAhead`. */
+  fetched = 0;
+  private fetchedRank = -1;
 
   private entries = new Int32Array(LEAF_ENTRIES * ENTRY_INTS);
   /** By rank: where the leaf lies in `entries`, how many entries it has, and the token of the first. */
@@ -69,6 +72,25 @@ export class RowTree {
     if (slotOf(position) > 0) return position - 1;
     const rank = (position >> (LEAF_SHIFT + 1)) - 1;
     return positionOf(rank, this.counts[rank] - 1);
+  }
+
+  /**
+   * Neighbours in token order lie anywhere in the arena, and a scan would wait for memory at each. On entering a leaf
+   * this touches all its rows in one loop, so that they are fetched side by side.
+   */
+  fetchAhead(position: number): void {
+    const rank = position >> (LEAF_SHIFT + 1);
+    if (rank === this.fetchedRank) return;
+    const { entries } = this;
+    const { bytes } = this.arena;
+    const end = this.leaves[rank] + this.counts[rank] * ENTRY_INTS;
+    let sum = 0;
+    for (let at = this.entryAt(position); at < end; at += ENTRY_INTS) {
+      const row = entries[at + 2];
+      sum += bytes[Math.abs(entries[at + 1])] + bytes[row] + bytes[Math.min(row + 128, bytes.length - 1)];
+    }
+    this.fetchedRank = rank;
+    this.fetched = sum;
   }
 
   tokenHigh(position: number): number {

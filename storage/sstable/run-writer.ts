@@ -90,7 +90,10 @@ export class RunWriter implements Rewriter {
     if (entry !== null) block.flag(CONTINUES);
     if (block.sizeBytes >= this.sizes.blockBytes) this.endBlock(false);
     if (entry === null || this.sstable === null) {
-      this.sstable ??= new SSTableBuilder(this.attachments(), this.sizes.storedBytes * ROOM_FOR_INDEX);
+      this.sstable ??= new SSTableBuilder(
+        this.attachments(),
+        this.uploader.buffer(this.sizes.storedBytes * ROOM_FOR_INDEX),
+      );
       this.sstable.addPartition(partition);
     }
     if (block.sizeBytes === 0) this.sstable.beginBlock(partition, entry);

@@ -14,16 +14,12 @@ export interface AttachmentBuilder {
   finish(): Promise<Uint8Array>;
 }
 
-export interface BuiltSSTable {
-  readonly bytes: Uint8Array;
-  readonly description: Omit<SSTableReference, 'key' | 'offset' | 'tableId' | 'run'>;
-}
+type Description = Omit<SSTableReference, 'key' | 'offset' | 'tableId' | 'run'>;
 
 /** Collects the blocks of one SSTable, and ends it with its index and attachments. */
 export class SSTableBuilder {
   readonly summary = new SummaryBuilder();
 
-  private readonly out: Output;
   private readonly offsets = new Output();
   private readonly separators = new Output();
   private readonly tokens: number[] = [];
@@ -32,9 +28,8 @@ export class SSTableBuilder {
 
   constructor(
     private readonly attachments: Readonly<Record<string, AttachmentBuilder>>,
-    expectedBytes: number,
+    readonly out: Output,
   ) {
-    this.out = new Output(expectedBytes);
     this.attachmentBuilders = Object.values(attachments);
   }
 
@@ -66,7 +61,7 @@ export class SSTableBuilder {
     }
   }
 
-  async finish(nowSeconds: number): Promise<BuiltSSTable> {
+  async finish(nowSeconds: number): Promise<Description> {
     const { out, tokens } = this;
     const plainIndex = new Output();
     plainIndex.u8(SSTABLE_VERSION);
@@ -80,7 +75,7 @@ export class SSTableBuilder {
     for (const [name, builder] of Object.entries(this.attachments)) {
       attachments[name] = this.addFrame(await builder.finish(), false);
     }
-    const description = {
+    return {
       version: SSTABLE_VERSION,
       storedBytes: out.length,
       index,
@@ -89,7 +84,6 @@ export class SSTableBuilder {
       lastToken: { high: tokens[tokens.length - 2], low: tokens[tokens.length - 1] },
       summary: this.summary.finish(nowSeconds),
     };
-    return { bytes: out.peek(), description };
   }
 
   private addFrame(plain: Uint8Array, compress: boolean): Extent {

@@ -1,3 +1,4 @@
+import { Output } from '../rows/output.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { ObjectStore } from '../store/object-store.ts';
 import type { SSTableReference } from './reference.ts';
@@ -11,7 +12,9 @@ export class Uploader {
   /** Every key that it has used. */
   readonly keys: string[] = [];
   private readonly references: SSTableReference[] = [];
-  private packed: Uint8Array[] = [];
+  private packed: Output[] = [];
+  /** Large buffers are reused: each new one costs its page faults, and brings a full garbage collection nearer. */
+  private readonly spare: Output[] = [];
   private packedBytes = 0;
   private queue: Promise<void> = Promise.resolve();
   private queued = 0;
@@ -24,11 +27,16 @@ export class Uploader {
     private readonly check: () => void,
   ) {}
 
+  /** An empty buffer for the next SSTable. */
+  buffer(expectedBytes: number): Output {
+    return this.spare.pop() ?? new Output(expectedBytes);
+  }
+
   add(tableId: number, builder: SSTableBuilder): void {
     this.queued++;
     this.queue = this.queue.then(async () => {
       this.check();
-      const { bytes, description } = await builder.finish(Math.floor(this.runtime.wallMs() / 1000));
+      const description = await builder.finish(Math.floor(this.runtime.wallMs() / 1000));
       if (this.packed.length === 0) this.keys.push(this.newKey());
       const run = this.keys[0].slice(this.keys[0].lastIndexOf('/') + 1);
       this.references.push({
@@ -38,8 +46,8 @@ export class Uploader {
         run,
         ...description,
       });
-      this.packed.push(bytes);
-      this.packedBytes += bytes.length;
+      this.packed.push(builder.out);
+      this.packedBytes += builder.out.length;
       if (this.packedBytes >= PACKED_OBJECT_BYTES) await this.upload();
       this.queued--;
     });
@@ -61,9 +69,13 @@ export class Uploader {
 
   private async upload(): Promise<void> {
     const key = this.keys[this.keys.length - 1];
-    const bytes = this.packed.length === 1 ? this.packed[0] : Buffer.concat(this.packed);
+    const [first, ...others] = this.packed;
+    for (const other of others) first.raw(other.peek());
     this.packed = [];
     this.packedBytes = 0;
-    if ((await this.objects.create(key, bytes)) !== 'mine') throw new Error(`The new SSTable key ${key} is taken`);
+    if ((await this.objects.create(key, first.peek())) !== 'mine')
+      throw new Error(`The new SSTable key ${key} is taken`);
+    first.length = 0;
+    this.spare.push(first);
   }
 }

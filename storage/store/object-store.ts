@@ -10,7 +10,7 @@ export interface ListedObject {
 
 /**
  * Immutable objects under keys such as `shard/7/m/42`. Whatever a call has created or returned survives a crash.
- * Failures are StorageErrors. Bytes handed in or out are never changed afterwards, by either side.
+ * Failures are StorageErrors. Bytes handed out never change; those handed in may, once their `create` has resolved.
  */
 export interface ObjectStore {
   /** Creates the object unless the key is taken. After `outcome_unknown` the object may still appear, at any time. */
