@@ -1,3 +1,4 @@
+import { contentsOf, unsuitable } from '../../storage/backup/contents.ts';
 import type { Runtime } from '../../storage/runtime/runtime.ts';
 import { StorageError } from '../../storage/store/errors.ts';
 import type { ObjectStore } from '../../storage/store/object-store.ts';
@@ -19,10 +20,6 @@ const STANDING_TOKENS = [
   { id: 'dev-admin', tenant: null, role: 'admin' },
 ];
 
-/** What may be in a store before its first entry: traces of the store's own check, and a rival's first entry. */
-const EARLY_KEYS = /^(check|staging|catalog)\//;
-const INSPECTED_KEYS = 100;
-
 export interface DevelopmentTokens {
   readonly token: string;
   readonly adminToken: string;
@@ -30,11 +27,9 @@ export interface DevelopmentTokens {
 
 /** A new database is made only where there is nothing: not among someone's files, nor over one that lost its catalog. */
 export async function refuseOccupiedStore(objects: ObjectStore): Promise<void> {
-  if ((await objects.list('catalog/', 1)).length > 0) return;
-  const stranger = (await objects.list('', INSPECTED_KEYS)).find(({ key }) => !EARLY_KEYS.test(key));
-  if (stranger === undefined) return;
-  const found = `The store holds ${JSON.stringify(stranger.key)}, but no EbbDB catalog`;
-  throw new StorageError('unusable_store', `${found}. Choose an empty folder or prefix.`);
+  const contents = await contentsOf(objects);
+  if (contents.kind === 'store' || contents.kind === 'nothing') return;
+  throw unsuitable('The store', contents, 'Choose an empty folder or prefix.');
 }
 
 /** Marks an empty store as a development store, with its key and tenant, and refuses a store of another kind. */

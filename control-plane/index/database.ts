@@ -18,7 +18,15 @@ export type IndexDatabase = BetterSQLite3Database & { $client: Sqlite.Database }
 export function createIndex(path: string): IndexDatabase {
   for (const suffix of ['', '-journal', '-wal', '-shm']) rmSync(`${path}${suffix}`, { force: true });
   closeSync(openSync(path, 'wx', 0o600));
-  const client = new Sqlite(path);
+  return migrated(new Sqlite(path));
+}
+
+/** For a command that only visits a store, and should leave none of its keys on a disk. */
+export function createMemoryIndex(): IndexDatabase {
+  return migrated(new Sqlite(':memory:'));
+}
+
+function migrated(client: Sqlite.Database): IndexDatabase {
   client.pragma('journal_mode = MEMORY');
   client.pragma('synchronous = OFF');
   const database = drizzle(client);

@@ -76,6 +76,11 @@ export class IndexedJournal<Tables extends TableSet> {
     return new IndexedJournal(journal, runtime, listeners);
   }
 
+  /** The number of the last entry that the tables have. */
+  get lastApplied(): number {
+    return this.journal.lastApplied;
+  }
+
   /** Hears of each later entry, whoever wrote it, as soon as the tables have it. */
   onEntry(listener: Listener<Tables>): void {
     this.listeners.push(listener);

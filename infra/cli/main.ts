@@ -60,6 +60,27 @@ client('usage', 'show read units, write units and stored bytes')
   .option('--json', 'print the reply as JSON, with its hourly series')
   .action(showUsage);
 
+program
+  .command('verify')
+  .description('check every object that a store or a backup needs; exits with 2 if any is damaged or missing')
+  .addOption(setting('--store <url>', 'a folder or s3://bucket/prefix').makeOptionMandatory())
+  .action(async (settings) => (await import('./stores.ts')).runVerify(settings));
+
+program
+  .command('backup')
+  .description('copy a consistent cut of a store, which may be in use, sending only what is new')
+  .addOption(setting('--store <url>', 'a folder or s3://bucket/prefix').makeOptionMandatory())
+  .requiredOption('--to <url>', "an empty place, or one that holds this store's backups", notEmpty)
+  .action(async (settings) => (await import('./stores.ts')).runBackup(settings));
+
+program
+  .command('restore')
+  .description('make a working store from a backup')
+  .requiredOption('--from <url>', 'where the backups are', notEmpty)
+  .addOption(setting('--store <url>', 'an empty folder or s3://bucket/prefix').makeOptionMandatory())
+  .option('--backup <number>', 'which one (default: the newest)', wholeNumber(1, Number.MAX_SAFE_INTEGER))
+  .action(async (settings) => (await import('./stores.ts')).runRestore(settings));
+
 try {
   await program.parseAsync();
 } catch (error) {

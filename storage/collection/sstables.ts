@@ -5,7 +5,7 @@ import type { MarkedManifest } from './shard-marks.ts';
 const NAME = /\/(\d+)-([^/]+)-(\d+)$/;
 
 /** Where the objects that a shard has written are, in each tier. */
-export function sstablePrefixes({ tenant, shardId }: ShardRoot): string[] {
+export function sstablePrefixes({ tenant, shardId }: Pick<ShardRoot, 'tenant' | 'shardId'>): string[] {
   return (['standard', 'cold'] as const).map((tier) => keyIn(tier, `sst/${tenant}/${shardId}/`));
 }
 

@@ -7,15 +7,17 @@ import type { Version, Versions } from '../store/versions.ts';
 /**
  * The manifests that a shard must keep: from the newest back to the last one at or before the horizon. Each needs its
  * SSTables, and its owner's log from the replay slot on. A gap or a broken link is an error, never the end.
+ * With `from` it starts at that number, to go on below such an error.
  */
 export async function* retainedManifests<SSTable extends SSTableName>(
   objects: ObjectStore,
   runtime: Runtime,
   shardId: string,
   horizonMs: number,
+  from?: number,
 ): AsyncGenerator<Version<Manifest<SSTable>>> {
   const manifests = manifestsOf<SSTable>(objects, runtime, shardId);
-  let version = await confirmedNewest(manifests);
+  let version = await (from === undefined ? confirmedNewest(manifests) : manifests.read(from));
   while (version !== undefined) {
     yield version;
     if (version.timeMs <= horizonMs || version.number === 1) return;

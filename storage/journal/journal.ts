@@ -39,8 +39,8 @@ export class Journal<Entry, Snapshot> {
     name: string,
     private readonly state: JournalState<Entry, Snapshot>,
   ) {
-    this.entries = new Versions(objects, runtime, `${name}/`, ENTRY);
-    this.snapshots = new Versions(objects, runtime, `${name}-snapshot/`, SNAPSHOT);
+    this.entries = entriesOf(objects, runtime, name);
+    this.snapshots = snapshotsOf(objects, runtime, name);
   }
 
   /** Fills an empty `state` from the newest snapshot and the entries after it. `name` is the folder in the store. */
@@ -139,6 +139,14 @@ export class Journal<Entry, Snapshot> {
     this.state.apply(version.body, stamp);
     this.last = stamp;
   }
+}
+
+export function entriesOf<Entry>(objects: ObjectStore, runtime: Runtime, name: string): Versions<Entry> {
+  return new Versions(objects, runtime, `${name}/`, ENTRY);
+}
+
+export function snapshotsOf<Snapshot>(objects: ObjectStore, runtime: Runtime, name: string): Versions<Snapshot> {
+  return new Versions(objects, runtime, `${name}-snapshot/`, SNAPSHOT);
 }
 
 function stampOf({ number, nonce, timeMs }: Stamp): Stamp {

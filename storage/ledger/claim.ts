@@ -7,6 +7,7 @@ import { StorageError } from '../store/errors.ts';
 import type { Storage } from '../store/open-store.ts';
 import { ORIGIN } from '../store/versions.ts';
 import { type Manifest, manifestsOf, type Owner, type SSTableName, type TokenRange } from './manifest.ts';
+import { refuseLostManifests } from './lost-manifests.ts';
 import { ShardLedger } from './shard-ledger.ts';
 import { SSTableNames } from './sstable-names.ts';
 import { Tail } from './tail.ts';
@@ -59,6 +60,7 @@ async function tryClaim<SSTable extends SSTableName>(
   log.admit();
   const manifests = manifestsOf<SSTable>(storage.objects, runtime, shardId);
   const newest = await manifests.newest();
+  if (newest === undefined) await refuseLostManifests(storage.objects, runtime, options);
   const found = newest?.body ?? emptyManifest<SSTable>(options.range);
   const epoch = found.epoch + 1;
   const names = new SSTableNames(tenant, shardId, epoch, log);

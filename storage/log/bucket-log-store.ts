@@ -50,6 +50,14 @@ export class BucketLogStore implements LogStore {
     }
   }
 
+  async end(logId: string, isSealed: boolean): Promise<number> {
+    const { filledBelow, sizes } = await this.listTop(logId);
+    let slot = Math.max(0, filledBelow);
+    while ((sizes.get(slot) ?? 0) > 0) slot++;
+    if (isSealed && !sizes.has(slot)) throw missing(slotKey(logId, slot));
+    return slot;
+  }
+
   read(logId: string, from: number, to: number): AsyncIterable<StoredSlot> {
     return readAhead(from, to, async (slot) => {
       const key = slotKey(logId, slot);

@@ -1,6 +1,6 @@
 import type { Runtime } from '../runtime/runtime.ts';
 import { decodeEnvelope, encodeEnvelope, type Format } from '../store/envelope.ts';
-import { corrupt } from '../store/errors.ts';
+import { corrupt, type Damage, missing } from '../store/errors.ts';
 import type { FolderStore } from '../store/folder-store.ts';
 import { numberOfKey } from '../store/object-store.ts';
 import { type LogSettings, type LogStore, logPrefix, type SlotWriter, type StoredSlot } from './log-store.ts';
@@ -16,6 +16,13 @@ interface LogEnd {
 
 interface PlacedSlot extends Slot {
   readonly offset: number;
+}
+
+interface FoundEnd {
+  readonly endSlot: number;
+  /** The newest segment that holds a slot. */
+  readonly lastKey: string | undefined;
+  readonly damage: Damage | undefined;
 }
 
 interface SegmentContents {
@@ -43,14 +50,26 @@ export class FolderLogStore implements LogStore {
   }
 
   async seal(logId: string): Promise<number> {
-    const key = `${logPrefix(logId)}end`;
     for (;;) {
-      const recorded = await this.folder.get(key);
-      if (recorded !== undefined) return decodeEnvelope<LogEnd>(END, key, recorded).endSlot;
+      const recorded = await this.recordedEnd(logId);
+      if (recorded !== undefined) return recorded;
       await this.folder.create(sealKey(logId), Buffer.alloc(0));
-      const end: LogEnd = { endSlot: await this.findEnd(logId) };
-      if ((await this.folder.create(key, encodeEnvelope(END, end))) === 'mine') return end.endSlot;
+      const { endSlot, lastKey, damage } = await this.findEnd(logId);
+      if (lastKey !== undefined) await this.syncSegment(lastKey);
+      if (damage !== undefined) throw damage;
+      const end: LogEnd = { endSlot };
+      if ((await this.folder.create(endKey(logId), encodeEnvelope(END, end))) === 'mine') return endSlot;
     }
+  }
+
+  async end(logId: string, isSealed: boolean): Promise<number> {
+    const recorded = await this.recordedEnd(logId);
+    if (recorded !== undefined) return recorded;
+    if (isSealed) throw missing(endKey(logId));
+    const { endSlot, damage } = await this.findEnd(logId);
+    // A read that races the owner can miss one slot and see a later one. Unlike damage, that gap closes.
+    if (damage !== undefined && (await this.findEnd(logId)).endSlot <= endSlot) throw damage;
+    return endSlot;
   }
 
   async *read(logId: string, from: number, to: number): AsyncGenerator<StoredSlot> {
@@ -65,7 +84,15 @@ export class FolderLogStore implements LogStore {
         yield { key, slot: next, bytes: bytes.subarray(offset, offset + sizeBytes) };
         if (++next === to) return;
       }
+      // The owner leaves a segment only when slots fill it.
+      const last = slots[slots.length - 1];
+      if (last.offset + last.sizeBytes !== bytes.length) throw corrupt(key, `slot ${next} is unreadable`);
     }
+  }
+
+  private async recordedEnd(logId: string): Promise<number | undefined> {
+    const recorded = await this.folder.get(endKey(logId));
+    return recorded && decodeEnvelope<LogEnd>(END, endKey(logId), recorded).endSlot;
   }
 
   /** -1 if there is none. */
@@ -85,21 +112,22 @@ export class FolderLogStore implements LogStore {
     return 0;
   }
 
-  private async findEnd(logId: string): Promise<number> {
+  private async findEnd(logId: string): Promise<FoundEnd> {
     // The newest segments may have been allocated and never used, or hold nothing but a torn slot.
     const newer: SegmentContents[] = [];
     let endSlot = 0;
+    let lastKey: string | undefined;
     for (let number = await this.newestSegment(logId); number >= 0; number--) {
       const segment = await this.readSegment(logId, number);
       newer.push(segment);
       const last = segment.slots.at(-1);
       if (last === undefined) continue;
       endSlot = last.header.slot + (last.sections.every(isIntact) ? 1 : 0);
-      await this.syncSegment(segment.key);
+      lastKey = segment.key;
       break;
     }
-    for (const segment of newer) refuseSlotsBeyond(logId, segment, endSlot);
-    return endSlot;
+    const [damage] = newer.flatMap((segment) => damageBeyond(logId, segment, endSlot) ?? []);
+    return { endSlot, lastKey, damage };
   }
 
   /** The owner may have died between writing its last slot and syncing it. */
@@ -133,11 +161,16 @@ export class FolderLogStore implements LogStore {
   }
 }
 
+function endKey(logId: string): string {
+  return `${logPrefix(logId)}end`;
+}
+
 /** A slot is begun only once the one before it is synced. So if a later one exists, the end is damage and not a tear. */
-function refuseSlotsBeyond(logId: string, { key, bytes, slots }: SegmentContents, endSlot: number): void {
+function damageBeyond(logId: string, { key, bytes, slots }: SegmentContents, endSlot: number): Damage | undefined {
   const start = slots.at(-1)?.offset ?? 0;
   for (let at = bytes.indexOf(SLOT.magic, start); at >= 0; at = bytes.indexOf(SLOT.magic, at + 1)) {
     const later = findSlot(logId, key, bytes.subarray(at))?.header.slot ?? endSlot;
-    if (later > endSlot) throw corrupt(key, `it holds slot ${later}, but slot ${endSlot} is unreadable`);
+    if (later > endSlot) return corrupt(key, `it holds slot ${later}, but slot ${endSlot} is unreadable`);
   }
+  return undefined;
 }

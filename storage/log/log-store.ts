@@ -37,7 +37,12 @@ export interface LogStore {
    * gets the same number, those slots are durable, and the owner acknowledges none beyond them.
    */
   seal(logId: string): Promise<number>;
-  /** The slots of a sealed log from `from` up to, and without, `to`. */
+  /**
+   * The number of slots that a log has so far, without disturbing its owner. They include all that were acknowledged
+   * before the call. If the log is known to be sealed, it is damage to find no seal after them.
+   */
+  end(logId: string, isSealed: boolean): Promise<number>;
+  /** The slots from `from` up to, and without, `to`, which is not past the log's end. */
   read(logId: string, from: number, to: number): AsyncIterable<StoredSlot>;
 }
 

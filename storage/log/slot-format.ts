@@ -81,9 +81,20 @@ export function isIntact({ header, records }: Section): boolean {
   return records.length === header.sizeBytes && crc32(records) === header.checksum;
 }
 
+/** For those who need the records of every shard. */
+export function decodeIntactSlot(logId: string, stored: StoredSlot): Slot {
+  const slot = decodeSlot(logId, stored);
+  for (const section of slot.sections) requireIntact(stored.key, section);
+  return slot;
+}
+
+function requireIntact(key: string, section: Section): void {
+  if (!isIntact(section)) throw corrupt(key, `the records of shard ${section.header.shard} do not match their checksum`);
+}
+
 export function decodeRecords(key: string, section: Section): LogRecord[] {
   const { header, records } = section;
-  if (!isIntact(section)) throw corrupt(key, `the records of shard ${header.shard} do not match their checksum`);
+  requireIntact(key, section);
   const view = new DataView(records.buffer, records.byteOffset, records.length);
   const decoded: LogRecord[] = [];
   for (let offset = 0; offset < records.length; ) {

@@ -24,11 +24,20 @@ export class StorageError extends Error {
   }
 }
 
-export function corrupt(key: string, problem: string): StorageError {
-  return new StorageError('corrupt', `Stored object ${key} is damaged: ${problem}`);
+export class Damage extends StorageError {
+  constructor(
+    readonly key: string,
+    readonly problem: string,
+  ) {
+    super('corrupt', `Stored object ${key} is damaged: ${problem}`);
+  }
 }
 
-export function missing(key: string): StorageError {
+export function corrupt(key: string, problem: string): Damage {
+  return new Damage(key, problem);
+}
+
+export function missing(key: string): Damage {
   return corrupt(key, 'it is missing from the store');
 }
 

@@ -27,7 +27,7 @@ const MEMORY_LOG: LogSettings = { leaseMs: 50, slotsInFlight: 4, intervalMs: 0 }
 
 /** Opens and checks `s3://bucket/prefix`, or a folder, which is made if need be. A bucket must exist; only it is cached. */
 export async function openStore(url: string, runtime: Runtime, cache?: CacheSettings): Promise<Storage> {
-  const storage = /^[a-z][a-z\d+.-]+:/i.test(url) ? await s3Storage(url, runtime, cache) : folderStorage(url, runtime);
+  const storage = await locateStore(url, runtime, cache);
   try {
     await checkStore(storage.objects, runtime);
     return storage;
@@ -35,6 +35,15 @@ export async function openStore(url: string, runtime: Runtime, cache?: CacheSett
     storage.close();
     throw new StorageError('unusable_store', `Cannot use the store ${url}`, cause);
   }
+}
+
+/** For those who decide no race in the store, and so need not check it. It writes nothing, not even a folder. */
+export async function locateStore(url: string, runtime: Runtime, cache?: CacheSettings): Promise<Storage> {
+  return isFolder(url) ? folderStorage(url, runtime) : s3Storage(url, runtime, cache);
+}
+
+export function isFolder(url: string): boolean {
+  return !/^[a-z][a-z\d+.-]+:/i.test(url);
 }
 
 export function folderStorage(path: string, runtime: Runtime, disk: Disk = systemDisk): Storage {

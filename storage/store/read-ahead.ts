@@ -1,4 +1,4 @@
-const READS_IN_FLIGHT = 8;
+export const READS_IN_FLIGHT = 8;
 
 /** Yields `read(from)` to `read(to - 1)` in order, with several under way so that round trips overlap. */
 export async function* readAhead<Item>(
@@ -16,4 +16,9 @@ export async function* readAhead<Item>(
     }
     yield await reads[0];
   }
+}
+
+/** Works on several items at a time, and starts no more once one has failed. */
+export async function forEachAhead<Item>(items: readonly Item[], work: (item: Item) => Promise<void>): Promise<void> {
+  for await (const _ of readAhead(0, items.length, (index) => work(items[index])));
 }

@@ -40,6 +40,11 @@ export class Versions<Body> {
     return newest === undefined ? 0 : numberOfKey(newest.key);
   }
 
+  /** Those that are stored, newest first. */
+  async numbers(): Promise<number[]> {
+    return (await this.objects.list(this.prefix)).map(({ key }) => numberOfKey(key));
+  }
+
   async newest(): Promise<Version<Body> | undefined> {
     for (let number = await this.newestNumber(); number > 0; ) {
       const version = await this.find(number);
