@@ -1,5 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
+import type { ObjectStore } from '../../storage/store/object-store.ts';
+import { forEachAhead } from '../../storage/store/read-ahead.ts';
 
 export type StoreKind = 'memory' | 'folder' | 's3';
 
@@ -30,4 +32,11 @@ export async function testStoreUrl(kind: 'folder' | 's3', folder: string): Promi
     client.destroy();
   }
   return `s3://${bucket}/${randomUUID()}`;
+}
+
+export async function copyObjects(source: ObjectStore, target: ObjectStore): Promise<void> {
+  await forEachAhead(await source.list(''), async ({ key }) => {
+    const bytes = await source.get(key);
+    if (bytes !== undefined) await target.create(key, bytes);
+  });
 }
