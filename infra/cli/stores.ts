@@ -69,7 +69,8 @@ function refuseOverlap(...urls: [string, string]): void {
 /** An error with no cause is a refusal of ours, which has its own advice. */
 function explain(error: StorageError, sourceUrl: string): string {
   const problem = error.message.replaceAll(/\s+/g, ' ').replace(/\.$/, '');
-  if (error instanceof Damage) return `${problem}. "ebbdb verify --store ${sourceUrl}" lists all that is damaged there.`;
+  if (error instanceof Damage)
+    return `${problem}. "ebbdb verify --store ${sourceUrl}" lists all that is damaged there.`;
   if (error.cause === undefined) return `${problem}.`;
   return `${problem}. Check the places given, and for a bucket the AWS_* variables. It is safe to run this again.`;
 }

@@ -89,7 +89,8 @@ export function decodeIntactSlot(logId: string, stored: StoredSlot): Slot {
 }
 
 function requireIntact(key: string, section: Section): void {
-  if (!isIntact(section)) throw corrupt(key, `the records of shard ${section.header.shard} do not match their checksum`);
+  if (!isIntact(section))
+    throw corrupt(key, `the records of shard ${section.header.shard} do not match their checksum`);
 }
 
 export function decodeRecords(key: string, section: Section): LogRecord[] {

@@ -5,7 +5,21 @@ import { MemoryStore } from '../../storage/store/memory-store.ts';
 import type { Creation } from '../../storage/store/object-store.ts';
 import type { TestDatabase } from '../harness/database.ts';
 import { JumpingRuntime } from '../harness/jumping-runtime.ts';
-import { backUp, copyOf, damagedKeys, keysOf, newPlace, type Place, placeOn, REPLICATION, restore, restored, rowsOf, run, serve } from './rig.ts';
+import {
+  backUp,
+  copyOf,
+  damagedKeys,
+  keysOf,
+  newPlace,
+  type Place,
+  placeOn,
+  REPLICATION,
+  restore,
+  restored,
+  rowsOf,
+  run,
+  serve,
+} from './rig.ts';
 
 const DAY_MS = 86_400_000;
 
@@ -131,7 +145,12 @@ test('a restore that stops at any write is refused as a store, and resumes', asy
 });
 
 test('stores, backups and other files are never taken for each other', async () => {
-  const [{ source, database }, backups, empty, files] = [await shop(), await newPlace(), await newPlace(), await newPlace()];
+  const [{ source, database }, backups, empty, files] = [
+    await shop(),
+    await newPlace(),
+    await newPlace(),
+    await newPlace(),
+  ];
   await files.objects.create('notes.txt', Buffer.from('mine'));
   const handCopy = await copyOf(source);
   await run(database, 'ALTER TABLE shop.t ADD w int');
@@ -180,7 +199,8 @@ test('tokens, usage, branches, indexes and cold keyspaces come back, and history
   expect(await rowsOf(copy, 'SELECT k FROM shop.t WHERE v = 0')).toHaveLength(4);
   expect(await rowsOf(copy, 'SELECT k FROM child.t WHERE v = 0')).toHaveLength(3);
 
-  const branch = (keyspace: string, at: string) => copy.request('POST', `/v1/keyspaces/${keyspace}/branches`, { name: 'past', at });
+  const branch = (keyspace: string, at: string) =>
+    copy.request('POST', `/v1/keyspaces/${keyspace}/branches`, { name: 'past', at });
   await expect(branch('shop', earlier)).rejects.toThrow(/beyond the retention.*a time from/);
   await expect(branch('parent', earlier)).rejects.toThrow('no keyspace "parent"');
   const afterRestore = new Date().toISOString();
@@ -203,7 +223,10 @@ test('a restored store goes on through collection, and can be backed up in turn'
   await copy.flush('child');
   const [restoredLog] = (await keysOf(place, 'wal/')).filter((key) => key.endsWith('/end'));
   runtime.jump(8 * DAY_MS);
-  await vi.waitFor(async () => expect(await keysOf(place, restoredLog.replace(/end$/, 'segment/'))).toEqual([]), 10_000);
+  await vi.waitFor(
+    async () => expect(await keysOf(place, restoredLog.replace(/end$/, 'segment/'))).toEqual([]),
+    10_000,
+  );
   await backUp(place, later);
   expect([await damagedKeys(place), copy.errors]).toEqual([[], []]);
   expect(await countIn(await restored(later))).toBe(13);

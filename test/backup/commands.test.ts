@@ -14,7 +14,9 @@ async function start(dataDir: string, store: string): Promise<TestProcess> {
 
 test('verify, backup and restore from the command line', async () => {
   const folder = await scratchFolder();
-  const [store, backups, restored, absent] = ['store', 'backups', 'restored', 'absent'].map((name) => join(folder, name));
+  const [store, backups, restored, absent] = ['store', 'backups', 'restored', 'absent'].map((name) =>
+    join(folder, name),
+  );
   const server = await start(join(folder, 'data'), store);
   await server.query(`CREATE KEYSPACE ks ${REPLICATION}`);
   await server.query('CREATE TABLE ks.t (k int PRIMARY KEY)');
@@ -27,7 +29,9 @@ test('verify, backup and restore from the command line', async () => {
     return `${code}: ${output}`;
   };
   expect(await outcomeOf('verify', '--store', store)).toMatch(/^0: Checked .* 1 SSTable object, .*\nAll is whole/);
-  expect(await outcomeOf('backup', '--store', store, '--to', backups)).toMatch(/^0: Made backup 1, .* Sent \d+ objects/);
+  expect(await outcomeOf('backup', '--store', store, '--to', backups)).toMatch(
+    /^0: Made backup 1, .* Sent \d+ objects/,
+  );
   await server.query('INSERT INTO ks.t (k) VALUES (3)');
   await server.stop('SIGKILL');
 
@@ -43,6 +47,11 @@ test('verify, backup and restore from the command line', async () => {
 
   expect(await outcomeOf('restore', '--from', backups, '--store', restored)).toMatch(/^0: Restored backup 1/);
   const copy = await start(join(folder, 'data2'), restored);
-  const { rows } = await copy.request<{ rows: unknown[] }>('POST', '/v1/cql', { cql: 'SELECT * FROM ks.t' }, server.token);
+  const { rows } = await copy.request<{ rows: unknown[] }>(
+    'POST',
+    '/v1/cql',
+    { cql: 'SELECT * FROM ks.t' },
+    server.token,
+  );
   expect(rows).toEqual([{ k: 1 }, { k: 2 }]);
 });

@@ -5,7 +5,19 @@ import { manifestsOf } from '../../storage/ledger/manifest.ts';
 import type { SSTableReference } from '../../storage/sstable/reference.ts';
 import type { Storage } from '../../storage/store/open-store.ts';
 import { hasS3, type StoreKind } from '../harness/stores.ts';
-import { backUp, copyOf, damagedKeys, keysOf, newPlace, type Place, REPLICATION, restore, rowsOf, run, serve } from './rig.ts';
+import {
+  backUp,
+  copyOf,
+  damagedKeys,
+  keysOf,
+  newPlace,
+  type Place,
+  REPLICATION,
+  restore,
+  rowsOf,
+  run,
+  serve,
+} from './rig.ts';
 
 const ROWS = 30;
 const REMOVE = null;
@@ -25,7 +37,8 @@ async function crashedStore(kind: StoreKind): Promise<Place> {
     'CREATE TABLE ks.t (k int PRIMARY KEY, b blob, e vector<float, 2>)',
     "CREATE INDEX ON ks.t (e) USING 'sai'",
   );
-  const insert = (key: number) => `INSERT INTO ks.t (k, b, e) VALUES (${key}, 0x${randomBytes(16_000).toString('hex')}, [1, ${key}])`;
+  const insert = (key: number) =>
+    `INSERT INTO ks.t (k, b, e) VALUES (${key}, 0x${randomBytes(16_000).toString('hex')}, [1, ${key}])`;
   // Each stop appends to the usage journal.
   await run(first, insert(0));
   await first.close();
@@ -60,7 +73,10 @@ async function partsOf(place: Storage) {
   const [sstable, otherSSTable] = sstables.filter(({ attachments }) => Object.keys(attachments).length > 0);
   // In key order the oldest come last.
   const [firstOfLog, secondOfLog] = (await keysOf(place, `wal/${owner?.log}/`)).reverse();
-  const [catalogEntry, usageEntry] = [(await keysOf(place, 'catalog/'))[2], (await keysOf(place, 'usage/')).at(-1) as string];
+  const [catalogEntry, usageEntry] = [
+    (await keysOf(place, 'catalog/'))[2],
+    (await keysOf(place, 'usage/')).at(-1) as string,
+  ];
   return { manifests, sstable, otherSSTable, firstOfLog, secondOfLog, catalogEntry, usageEntry };
 }
 
@@ -79,7 +95,10 @@ describe.each(KINDS)('in a %s store', (kind) => {
       [secondOfLog, NEAR_START],
       [secondOfLog, 10_000],
       [secondOfLog, REMOVE],
-      ...[catalogEntry, usageEntry].flatMap((key): Harm[] => [[key, NEAR_START], [key, REMOVE]]),
+      ...[catalogEntry, usageEntry].flatMap((key): Harm[] => [
+        [key, NEAR_START],
+        [key, REMOVE],
+      ]),
     ];
     for (const each of harms) {
       const place = await copyOf(crashed, kind);
@@ -94,7 +113,8 @@ describe.each(KINDS)('in a %s store', (kind) => {
 
   test('verify goes on after each damaged object', async () => {
     const place = await crashedStore(kind);
-    const { manifests, sstable, otherSSTable, firstOfLog, secondOfLog, catalogEntry, usageEntry } = await partsOf(place);
+    const { manifests, sstable, otherSSTable, firstOfLog, secondOfLog, catalogEntry, usageEntry } =
+      await partsOf(place);
     const harms: Harm[] = [
       [sstable.key, REMOVE],
       [otherSSTable.key, NEAR_START],

@@ -53,7 +53,10 @@ class Load {
 }
 
 async function expectWhole(database: TestDatabase, acknowledged: Pick<Load, 'rounds' | 'columns'>): Promise<void> {
-  const parts = [...(await rowsOf(database, 'SELECT * FROM two.parts')), ...(await rowsOf(database, 'SELECT * FROM one.parts'))];
+  const parts = [
+    ...(await rowsOf(database, 'SELECT * FROM two.parts')),
+    ...(await rowsOf(database, 'SELECT * FROM one.parts')),
+  ];
   const counts = await rowsOf(database, 'SELECT * FROM one.counts');
   for (const [writer, rounds] of acknowledged.rounds.entries()) {
     const own = parts.filter((row) => row.writer === writer).map(({ round }) => Number(round));

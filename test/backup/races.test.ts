@@ -5,7 +5,19 @@ import { Collector } from '../../storage/collection/collector.ts';
 import { type HeldRequest, ScriptedStore } from '../durability/rig/scripted-store.ts';
 import { startTestDatabase, type TestDatabase } from '../harness/database.ts';
 import { JumpingRuntime } from '../harness/jumping-runtime.ts';
-import { backUp, damagedKeys, keysOf, newPlace, type Place, placeOn, REPLICATION, restored, rowsOf, run, serve } from './rig.ts';
+import {
+  backUp,
+  damagedKeys,
+  keysOf,
+  newPlace,
+  type Place,
+  placeOn,
+  REPLICATION,
+  restored,
+  rowsOf,
+  run,
+  serve,
+} from './rig.ts';
 
 const PARTS = 12;
 const HOUR_MS = 3_600_000;
@@ -21,7 +33,11 @@ async function stage(): Promise<Scene> {
   const source = await newPlace();
   const database = await serve(source, { shards: 4 });
   for (const keyspace of ['early', 'late']) {
-    await run(database, `CREATE KEYSPACE ${keyspace} ${REPLICATION}`, `CREATE TABLE ${keyspace}.t (k int PRIMARY KEY, v int)`);
+    await run(
+      database,
+      `CREATE KEYSPACE ${keyspace} ${REPLICATION}`,
+      `CREATE TABLE ${keyspace}.t (k int PRIMARY KEY, v int)`,
+    );
   }
   await writeBatch(database, 1, 'early');
   return { source, database, link: new ScriptedStore(source.objects) };
