@@ -5,10 +5,14 @@ import type { Marker, QualifiedName } from './ast.ts';
 import { RESERVED_WORDS } from './keywords.ts';
 import { Lexer, type Token } from './lexer.ts';
 
+/** Each takes a hundred times the memory of its text, and no other request runs while they are planned. */
+const MAX_LIST_ITEMS = 1_000_000;
+
 /** The steps that every rule of the grammar is made of. */
 export class Cursor extends Lexer {
   depth = 0;
   private markerCount = 0;
+  private listItemCount = 0;
 
   at(token: Token): boolean {
     return this.token === token;
@@ -78,10 +82,16 @@ export class Cursor extends Lexer {
     return { kind: 'marker', index: this.markerCount++, name: named ? this.name('the name of a bind marker') : null };
   }
 
+  acceptSeparator(separator: Token): boolean {
+    if (!this.accept(separator)) return false;
+    if (++this.listItemCount < MAX_LIST_ITEMS) return true;
+    throw invalid(`The lists of a statement may hold at most ${MAX_LIST_ITEMS} items in all; split it into several`);
+  }
+
   /** One or more parts. */
   separated<Part>(separator: Token, part: (cursor: Cursor) => Part): Part[] {
     const parts = [part(this)];
-    while (this.accept(separator)) parts.push(part(this));
+    while (this.acceptSeparator(separator)) parts.push(part(this));
     return parts;
   }
 

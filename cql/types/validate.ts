@@ -30,6 +30,8 @@ type Check = (bytes: Uint8Array, start: number, end: number) => boolean;
 
 /** Up to here a loop over ASCII beats a call into the runtime. */
 const LOOP_TEXT_BYTES = 96;
+/** Taken apart, an element can take thirty times the memory of its bytes. */
+const MAX_ELEMENTS = 1_000_000;
 
 export function validatorOf(type: CqlType): Validator {
   const check = checkOf(type);
@@ -146,6 +148,8 @@ function collectionCheck(type: CqlType): Check {
   return (bytes, start, end) => {
     const count = readInt32(bytes, start);
     if (end - start < 4 || count < 0) throw malformed(type, 'they do not start with a count');
+    if (count > MAX_ELEMENTS)
+      throw invalid(`A collection is sent with ${MAX_ELEMENTS} elements at most, not ${count}: use rows.`);
     let inOrder = true;
     let at = start + 4;
     for (let index = 0, keyStart = 0, keyEnd = 0; index < count; index++) {

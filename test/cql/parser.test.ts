@@ -123,9 +123,10 @@ describe('errors', () => {
     expect(failure(start + part.repeat(100_000)).message).toContain('nest at most');
   });
 
-  test('size and markers are limited, but a long flat list is not', () => {
+  test('size, markers and list items are limited, but a long flat list is not too deep', () => {
     expect(failure(`SELECT '${'é'.repeat(9_000_000)}'`).code).toBe('invalid_query');
     expect(failure(`SELECT * FROM t WHERE a IN (${'?,'.repeat(65_535)}?)`).code).toBe('invalid_query');
+    expect(failure(`UPDATE t SET s = {${'1,'.repeat(1_000_000)}1}`).message).toContain('1000000 items');
     expect(parseTerm(`[${'-(1) * 2,'.repeat(50_000)}1]`)).toHaveProperty('elements.length', 50_001);
   });
 

@@ -120,6 +120,12 @@ test.each([
   expect(values.toReversed().sort(valueComparatorOf(type))).toEqual(values);
 });
 
+test('a collection is sent with a million elements at most', () => {
+  const emptyBlobs = (count: number) => count.toString(16).padStart(8, '0') + '00000000'.repeat(count);
+  expect(validate('list<blob>', emptyBlobs(1_000_000)).length).toBe(4_000_004);
+  expect(() => validate('list<blob>', emptyBlobs(1_000_001))).toThrow('1000000 elements at most');
+});
+
 test('the calendar agrees with Date', () => {
   fc.assert(
     fc.property(fc.integer({ min: -1e8, max: 1e8 }), (days) => {

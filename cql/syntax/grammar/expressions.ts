@@ -162,7 +162,7 @@ function braces(cursor: Cursor, selecting: boolean): Selector {
   const first = part(cursor);
   if (!cursor.at(':')) {
     const elements: Selector[] = [first];
-    while (cursor.accept(',')) elements.push(part(cursor));
+    while (cursor.acceptSeparator(',')) elements.push(part(cursor));
     cursor.expect('}');
     return { kind: 'set', elements };
   }
@@ -170,7 +170,7 @@ function braces(cursor: Cursor, selecting: boolean): Selector {
   for (let key = first; ; key = part(cursor)) {
     cursor.expect(':');
     entries.push({ key, value: part(cursor) });
-    if (!cursor.accept(',')) break;
+    if (!cursor.acceptSeparator(',')) break;
   }
   cursor.expect('}');
   return { kind: 'map', entries };
