@@ -1,5 +1,6 @@
 import type { Int64 } from '../../cql/bytes/int64.ts';
 import { sameBytes } from '../../cql/types/compare.ts';
+import { NO_KEY } from '../../storage/rows/keys.ts';
 import type { RecordBuilder } from '../../storage/rows/record-builder.ts';
 import type { RowReader } from '../../storage/rows/row-reader.ts';
 import type { MergedPartition } from '../../storage/scan/merger.ts';
@@ -11,12 +12,18 @@ const ENTRY_OVERHEAD_BYTES = 56;
 /** Up to here a loop beats making a Buffer. */
 const LOOP_STRING_BYTES = 12;
 
+/** In place of a value that was not kept. No entry expires then, so it counts as changed. */
+const FORGOTTEN = { value: NO_KEY, expiresAt: -1 };
+
 /** The entries that some rows give. */
 export class EntrySet implements Entries {
   sizeBytes = 0;
   /** Why each row that was left out has no entry. */
   readonly leftOut: string[] = [];
   private readonly entries = new Map<string, Entry>();
+
+  /** Past `valuesUpToBytes`, it keeps only keys, which is enough for the `before` of `writeChanges`. */
+  constructor(private readonly valuesUpToBytes = Infinity) {}
 
   addRow(derivers: readonly Derive[], partition: MergedPartition, row: RowReader | null): void {
     for (const derive of derivers) derive(partition, row, this);
@@ -52,8 +59,10 @@ export class EntrySet implements Entries {
     const name = `${entry.tableId}/${entry.partition.key.length}/${binary(entry.partition.key)}${binary(entry.key)}`;
     const twin = this.entries.get(name);
     if (twin !== undefined && (twin.expiresAt || Infinity) >= (entry.expiresAt || Infinity)) return;
-    this.entries.set(name, entry);
-    this.sizeBytes += name.length + entry.value.length + ENTRY_OVERHEAD_BYTES;
+    const isKept = entry.value.length === 0 || this.sizeBytes + entry.value.length <= this.valuesUpToBytes;
+    const kept = isKept ? entry : { ...entry, ...FORGOTTEN };
+    this.entries.set(name, kept);
+    this.sizeBytes += name.length + kept.value.length + ENTRY_OVERHEAD_BYTES;
   }
 
   leaveOut(reason: string): void {

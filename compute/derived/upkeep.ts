@@ -21,6 +21,8 @@ import { WrittenCells } from './written-cells.ts';
 
 /** The entries that one write may touch, which must fit in its log record. */
 const MOST_ENTRY_BYTES = 48 * 1024 * 1024;
+/** Old values only spare the rewriting of entries that stay the same, so a large deletion need not hold them. */
+const COMPARED_BYTES = 4 * 1024 * 1024;
 
 /** The rows of one partition that a record may change. */
 interface Touched {
@@ -52,7 +54,7 @@ export function entryChanges(
   if (touched.length === 0) return null;
   const preview = new Memtable(0);
   preview.apply(record, 0, record.length, 0);
-  const changes = { before: new EntrySet(), after: new EntrySet() };
+  const changes = { before: new EntrySet(COMPARED_BYTES), after: new EntrySet() };
 
   const visit = ({ upkeep, partition, slices, derivers }: (typeof touched)[number]): Eventually<void> => {
     const { id } = upkeep.table;

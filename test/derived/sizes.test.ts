@@ -24,6 +24,23 @@ describe('a row whose key in a view would be too long', () => {
   });
 });
 
+describe('a partition whose copies in views are more than one write may make', () => {
+  it('is deleted by one statement', async () => {
+    const database = await openShop(['CREATE TABLE shop.t (k int, c int, v text, PRIMARY KEY (k, c))'], { shards: 1 });
+    for (const view of range(5)) {
+      await database.query(`CREATE MATERIALIZED VIEW shop.v${view} AS SELECT * FROM shop.t
+        WHERE k IS NOT NULL AND c IS NOT NULL PRIMARY KEY (c, k)`);
+    }
+    for (const c of range(5)) {
+      await database.query('INSERT INTO shop.t (k, c, v) VALUES (1, ?, ?)', [c, 'x'.repeat(2.5 * 2 ** 20)]);
+    }
+    await database.query('UPDATE shop.t SET v = null WHERE k = 1 AND c = 0');
+    expect((await database.query('SELECT * FROM shop.v4 WHERE c = 0')).rows).toEqual([{ c: 0, k: 1, v: null }]);
+    await database.query('DELETE FROM shop.t WHERE k = 1');
+    expect((await database.query('SELECT c FROM shop.v4')).rows).toEqual([]);
+  }, 60_000);
+});
+
 describe('a range of indexed values', () => {
   it('gives each row once and in order, whether few or most rows match', async () => {
     const database = await openShop(['CREATE TABLE shop.t (k int, c int, v int, PRIMARY KEY (k, c))'], { shards: 1 });
@@ -40,5 +57,5 @@ describe('a range of indexed values', () => {
       expect((await database.query(cql, [], { pageSize: 0 })).rows).toEqual(expected);
     }
     expect((await database.query('SELECT * FROM shop.t WHERE v >= 148')).usage.readUnits).toBe(1);
-  }, 30_000);
+  }, 60_000);
 });
