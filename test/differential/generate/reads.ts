@@ -25,12 +25,15 @@ export function read(world: World): Statement {
   const ordered = table.clustering.length > 0 && random.chance(reach === 'partitions' ? 0.35 : 0.01);
   const limit = (most: number): string =>
     draft.optionalTerm(integerSample(world.errs() ? 0 : random.between(1, most), 4));
+  const spread = where.relations.some((relation) => /^\w+ IN/.test(relation));
+  const selected = selection(world, table, distinct, aggregated);
 
   const text = clauses(
     'SELECT',
-    random.chance(0.08) && 'JSON',
+    // Avoided: json-star-in-order.
+    random.chance(0.08) && !(ordered && spread && selected === '*') && 'JSON',
     distinct && 'DISTINCT',
-    selection(world, table, distinct, aggregated),
+    selected,
     `FROM ${table.name}`,
     `${where}`,
     grouped && `GROUP BY ${names(grouping(world, table))}`,
@@ -39,7 +42,7 @@ export function read(world: World): Statement {
     random.chance(0.25) && `LIMIT ${limit(8)}`,
     random.chance(filtering ? 0.95 : 0.05) && 'ALLOW FILTERING',
   );
-  const unpaged = ordered && where.relations.some((relation) => /^\w+ IN/.test(relation)) && random.chance(0.9);
+  const unpaged = ordered && spread && random.chance(0.9);
   return { ...draft.finish('read', text), pageSize: unpaged ? 0 : random.pick([0, 5000, 5000, 1, 2, 3, 7]) };
 }
 

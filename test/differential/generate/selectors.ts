@@ -25,7 +25,8 @@ export function selector(world: World, table: Table, columns: readonly Column[])
     [0.2, () => `(${declaration(type)}) ${world.samples.of(type).literal}`],
     [5, () => (isNative(type) ? ofScalar(world, table, column) : ofComposite(world, column))],
   ]);
-  return random.chance(0.08) ? `${text} AS ${random.pick(['x', '"Y z"'])}` : text;
+  // Avoided: literals-in-column-names.
+  return random.chance(0.08) || /''|\{f0/.test(text) ? `${text} AS ${random.pick(['x', '"Y z"'])}` : text;
 }
 
 function ofScalar(world: World, table: Table, { name, type, descending }: Column): string {
