@@ -48,9 +48,10 @@ SELECT * FROM v;
 SELECT view_name FROM system.built_views WHERE keyspace_name = '$ks';
 > view_name text
 > 'v'
+@differs Cassandra may still say STARTED.
 SELECT view_name, status FROM system_distributed.view_build_status WHERE keyspace_name = '$ks' AND view_name = 'v';
 > view_name text | status text
-> 'v' | 'STARTED'
+> 'v' | 'SUCCESS'
 
 ## One partition of a view gathers rows of many base partitions, in its own order
 CREATE TABLE t (k int PRIMARY KEY, g text, n int);
@@ -239,7 +240,7 @@ SELECT * FROM v;
 DROP TABLE t;
 ! invalid_query
 DROP MATERIALIZED VIEW v;
-SELECT * FROM v;
+SELECT a FROM v;
 ! invalid_query
 UPDATE t SET a = 3 WHERE id = 2;
 CREATE MATERIALIZED VIEW v AS SELECT * FROM t WHERE a IS NOT NULL AND id IS NOT NULL PRIMARY KEY (a, id);

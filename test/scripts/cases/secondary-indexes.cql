@@ -73,7 +73,7 @@ SELECT index_name FROM system."IndexInfo" WHERE table_name = '$ks';
 > index_name text
 > 'i'
 DROP INDEX i;
-SELECT k, c FROM t WHERE a = 'x';
+SELECT k FROM t WHERE a = 'x';
 ! invalid_query
 UPDATE t SET a = '' WHERE k = 1 AND c = 1;
 CREATE INDEX i ON t (a);
