@@ -4,6 +4,7 @@ import { type JsonWriter, jsonWriterOf } from '../../cql/json/write.ts';
 import { LIMITS } from '../../cql/limits.ts';
 import type { ColumnSpec } from '../../cql/plan/plan.ts';
 import { typeName } from '../../cql/types/name.ts';
+import type { CqlType } from '../../cql/types/type.ts';
 import type { Result, RowsResult } from '../coordinator/contract.ts';
 import { releaseRows } from '../coordinator/row-buffers.ts';
 
@@ -72,14 +73,32 @@ function tooLarge(): CqlError {
 function layoutOf(columns: readonly ColumnSpec[]): Layout {
   let layout = layouts.get(columns);
   if (layout === undefined) {
-    const described = columns.map(({ name, type }) => ({ name, type: typeName(type) }));
-    layout = { head: Buffer.from(`{"columns":${JSON.stringify(described)},"rows":[`), fields: columns.map(fieldOf) };
+    const keys = distinctKeys(columns);
+    const described = columns.map(({ name, type }, index) => ({
+      name,
+      type: typeName(type),
+      key: keys[index] === name ? undefined : keys[index],
+    }));
+    const fields = columns.map(({ type }, index) => fieldOf(keys[index], type, index));
+    layout = { head: Buffer.from(`{"columns":${JSON.stringify(described)},"rows":[`), fields };
     layouts.set(columns, layout);
   }
   return layout;
 }
 
-function fieldOf({ name, type }: ColumnSpec, index: number): Field {
-  const lead = viewOf(Buffer.from(`${index === 0 ? '{' : ','}${JSON.stringify(name)}:`));
+/** A row is an object, so a column whose name is taken gets its position added, or its value would be lost. */
+function distinctKeys(columns: readonly ColumnSpec[]): string[] {
+  const names = new Set(columns.map(({ name }) => name));
+  const seen = new Set<string>();
+  return columns.map(({ name }, index) => {
+    let key = name;
+    while (seen.has(key) || (key !== name && names.has(key))) key += `_${index + 1}`;
+    seen.add(key);
+    return key;
+  });
+}
+
+function fieldOf(key: string, type: CqlType, index: number): Field {
+  const lead = viewOf(Buffer.from(`${index === 0 ? '{' : ','}${JSON.stringify(key)}:`));
   return { lead, leadBytes: lead.byteLength, write: jsonWriterOf(type, 'http') };
 }

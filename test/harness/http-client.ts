@@ -1,5 +1,5 @@
 export interface CqlReply {
-  readonly columns: { name: string; type: string }[];
+  readonly columns: { name: string; type: string; key?: string }[];
   readonly rows: Record<string, unknown>[];
   readonly pageState: string | null;
   readonly warnings: string[];

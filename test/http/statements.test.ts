@@ -15,6 +15,17 @@ afterAll(async () => {
 });
 
 describe('POST /v1/cql', () => {
+  it('keeps the values of columns that share a name', async () => {
+    await database.query("INSERT INTO shop.items (k, c, v) VALUES (77, 5, 'five')");
+    const { columns, rows } = await database.query('SELECT k AS x, c AS x, v AS x_2 FROM shop.items WHERE k = 77');
+    expect(columns.map(({ name, key }) => [name, key])).toEqual([
+      ['x', undefined],
+      ['x', 'x_2_2'],
+      ['x_2', undefined],
+    ]);
+    expect(rows).toEqual([{ x: 77, x_2_2: 5, x_2: 'five' }]);
+  });
+
   it('answers with all five fields', async () => {
     const empty = { columns: [], rows: [], pageState: null, warnings: [] };
     expect(await database.query('INSERT INTO shop.items (k, c, v) VALUES (?, ?, ?)', [1, 1, 'é"\n'])).toEqual({

@@ -53,7 +53,13 @@ const BatchRequest = z
 
 const CqlReply = z
   .object({
-    columns: z.array(z.object({ name: z.string(), type: z.string() })),
+    columns: z.array(
+      z.object({
+        name: z.string(),
+        type: z.string(),
+        key: z.string().optional().openapi({ description: 'Its key in rows, if an earlier column has its name' }),
+      }),
+    ),
     rows: z.array(z.record(z.string(), z.unknown())),
     pageState: z.string().nullable().openapi({ description: 'Send it back for the next page; null after the last' }),
     warnings: z.array(z.string()),

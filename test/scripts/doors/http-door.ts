@@ -26,7 +26,9 @@ export class HttpDoor implements Door {
         body.columns.map(async ({ name, type }) => ({ name, type: await this.parseType(type, keyspace) })),
       );
       for (const row of (parseJson(text) as Map<string, Json>).get('rows') as Map<string, Json>[]) {
-        rows.push(columns.map(({ name, type }) => literalFromJson(row.get(name) ?? null, type)));
+        rows.push(
+          columns.map(({ name, type }, at) => literalFromJson(row.get(body.columns[at].key ?? name) ?? null, type)),
+        );
       }
       if (body.pageState === null) return { kind: 'rows', columns, rows };
       pageState = body.pageState;
