@@ -8,7 +8,8 @@ import { HostedShard } from '../shard/hosted-shard.ts';
 
 /** Cuts all the shards in one step and by no clock, so it holds every acknowledged write even if a clock went back. */
 export async function cutNow(pool: ShardPool, source: PlacedKeyspace): Promise<ShardCut[]> {
-  await Promise.all(source.shards.map((place) => pool.wake(source, place)));
+  // A flush is quicker than reading the same records back from the log, and both keyspaces share what it writes.
+  await Promise.all(source.shards.map(async (place) => (await pool.wake(source, place)).engine.flush()));
   const shards = source.shards.map((place) => pool.find(place));
   const areAwake = shards.every((shard) => shard instanceof HostedShard);
   if (!areAwake || pool.catalog.keyspaceById(source.id) !== source) throw new StaleCall();

@@ -91,7 +91,7 @@ describe('a branch that is cut short', () => {
     const store = new WatchedStore();
     const history = await stocked(store, new JumpingRuntime());
     const before = store.history.length;
-    await history.branch('shop', 'copy');
+    await history.branch('shop', 'copy', await history.moment());
     const after = store.history.length;
     expect(after - before).toBeGreaterThanOrEqual(6);
 
@@ -107,7 +107,12 @@ describe('a branch that is cut short', () => {
     }
   });
 
-  it.each(['refused', 'applied'])('by a write that fails, %s, says so and harms nothing', async (fate) => {
+  it.each([
+    ['refused', 'now'],
+    ['refused', 'a time'],
+    ['applied', 'now'],
+    ['applied', 'a time'],
+  ])('by a write that fails, %s, says so and harms nothing, as of %s', async (fate, time) => {
     const store = new WatchedStore();
     const history = await stocked(store, new JumpingRuntime());
     const create = store.create.bind(store);
@@ -118,14 +123,16 @@ describe('a branch that is cut short', () => {
       throw new StorageError('outcome_unknown', 'The reply was lost');
     });
     for (let step = 1; remaining <= 0; step++) {
+      await history.insert('shop', [0]);
+      const at = time === 'now' ? undefined : await history.moment();
       remaining = step;
       const name = `copy${step}`;
-      const { status = 200 } = await history.branch('shop', name).catch((error) => error);
+      const { status = 200 } = await history.branch('shop', name, at).catch((error) => error);
       const isMade = (await history.keyspaces()).includes(name);
       expect(isMade ? [200, 504] : [503, 504]).toContain(status);
       const unused = remaining;
       remaining = -1;
-      if (!isMade) await history.branch('shop', name);
+      if (!isMade) await history.branch('shop', name, at);
       expect([await history.keys(name), await history.keys('shop')]).toEqual([KEYS, KEYS]);
       remaining = unused;
     }
