@@ -1,4 +1,6 @@
 import type { Environment } from '../plan/plan.ts';
+import { parseWhere } from '../syntax/parser.ts';
+import { printRelations } from '../syntax/print.ts';
 import type { CqlType, UserType } from '../types/type.ts';
 import { tableEvent } from './ddl/edit.ts';
 import { keyspaceEvent } from './ddl/keyspaces.ts';
@@ -15,10 +17,17 @@ export function branchedSchema(source: Keyspace, name: string, environment: Envi
     ...table,
     uuid: tableUuid(new Map(), source, environment),
     keyspace: name,
+    view: table.view && { ...table.view, where: movedFilter(table.view.where, source.name, name) },
     columns: table.columns.map(movedColumn),
     droppedColumns: table.droppedColumns.map((dropped) => ({ ...dropped, column: movedColumn(dropped.column) })),
   }));
   return { ...source, name, tables, types: source.types.map((type) => moved(type) as UserType) };
+}
+
+/** A type hint, at any depth, may name a user type with its keyspace. */
+function movedFilter(where: string, from: string, to: string): string {
+  const moved = (key: string, value: unknown): unknown => (key === 'keyspace' && value === from ? to : value);
+  return printRelations(JSON.parse(JSON.stringify(parseWhere(where), moved)));
 }
 
 /** What drivers would have been told, had statements made the keyspace. */

@@ -125,3 +125,21 @@ describe.each(SETUPS)('a branch on the $store store, $shards shards', { timeout:
     expect(history.database.errors).toEqual([]);
   });
 });
+
+it('moves a view whose filter names a type by its keyspace', async () => {
+  const history = await History.start();
+  await history.create(
+    'shop',
+    'CREATE TYPE tag (name text)',
+    'CREATE TABLE t (k int, c frozen<tag>, PRIMARY KEY (k, c))',
+    `CREATE MATERIALIZED VIEW tagged AS SELECT * FROM t
+     WHERE k IS NOT NULL AND c = (frozen<shop.tag>){name: 'shop'} PRIMARY KEY (c, k)`,
+  );
+  await history.branch('shop', 'copy');
+  await history.run(
+    'copy',
+    "INSERT INTO t (k, c) VALUES (1, {name: 'shop'})",
+    "INSERT INTO t (k, c) VALUES (2, {name: 'copy'})",
+  );
+  expect(await history.keys('copy', 'tagged')).toEqual([1]);
+});
