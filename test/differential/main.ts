@@ -11,7 +11,7 @@ import { Connection } from './wire/connection.ts';
 const PEER = fileURLToPath(new URL('../peer/cassandra', import.meta.url));
 const PEER_PORT = process.env.CASSANDRA_PORT ?? '19142';
 const CASE_LENGTH = 800;
-const CONCURRENT_CASES = 16;
+const CONCURRENT_CASES = 24;
 /** The second has tiny blocks and SSTables, so that small partitions span several. */
 const SERVERS: TestDatabaseOptions[] = [
   { shards: 1 },
@@ -83,6 +83,7 @@ async function compareCases(): Promise<Finding[]> {
       const disagreements = await withPair(seed, (pair) => pair.run(generateCase(seed, CASE_LENGTH), tally));
       underWay--;
       found.push(...disagreements.map((disagreement) => ({ seed, disagreement })));
+      if (disagreements.length > 0) console.error(`Seed ${seed}: ${signature(disagreements[0])}`);
       if (seed % 25 === 0) console.error(`${tally.statements} statements, ${found.length} disagreements`);
     }
   };

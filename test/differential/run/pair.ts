@@ -27,8 +27,10 @@ export interface Observer {
 /** The client's time stays ahead of the real one, so that a compaction drops nothing that the client still sees. */
 const CLOCK_LEAD_SECONDS = 86_400;
 
+const LARGE_PAGE = 5000;
+
 /** Avoided: cassandra-fails. */
-const FAILURES = ['server_error', 'read_failure', 'write_failure', 'read_timeout', 'write_timeout', 'protocol_error'];
+const FAILURES = ['server_error', 'read_failure', 'write_failure', 'read_timeout', 'write_timeout'];
 
 /** One keyspace, on Cassandra and on the server that must answer as it does. */
 export class Pair {
@@ -53,7 +55,8 @@ export class Pair {
         continue;
       }
       if (kind === 'schema') this.schema?.push(cql);
-      const expected = await this.send(this.cassandra, statement);
+      // Avoided: cassandra-pages-wrongly.
+      const expected = await this.send(this.cassandra, { ...statement, pageSize: statement.pageSize && LARGE_PAGE });
       if (expected.reply.kind === 'error' && FAILURES.includes(expected.reply.code)) {
         observer.skipped?.(statement, expected);
         if (kind === 'read' || expected.reply.code === 'server_error') continue;
@@ -63,7 +66,7 @@ export class Pair {
       if (/^CREATE (INDEX|MATERIALIZED)/.test(cql)) await this.untilBuilt();
       observer.compared?.(statement, expected);
       const found = difference(expected, actual);
-      if (found === null || (found === 'rows' && (await this.agreesUnpaged(statement, actual)))) continue;
+      if (found === null) continue;
       disagreements.push({ statements: statements.slice(0, index + 1), difference: found, expected, actual });
       if (kind !== 'read' && (found === 'outcome' || found === 'rows' || found === 'columns')) break;
     }
@@ -89,12 +92,6 @@ export class Pair {
     );
     this.schema = [];
     return 0;
-  }
-
-  /** Avoided: cassandra-pages-wrongly. */
-  private async agreesUnpaged(statement: Statement, actual: Outcome): Promise<boolean> {
-    if (!statement.pageSize) return false;
-    return difference(await this.send(this.cassandra, { ...statement, pageSize: 0 }), actual) === null;
   }
 
   private async send(connection: Connection, statement: Statement): Promise<Outcome> {
