@@ -46,7 +46,6 @@ export class Subject {
 
   static async start(settings: Settings, latency: Latency = { putMs: 0, getMs: 0 }): Promise<Subject> {
     const folder = mkdtempSync(join(settings.dir, 'ebbdb-scale-'));
-    process.once('exit', () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
     const storeUrl = await testStoreUrl(settings.store, folder);
     const proxy = settings.store === 's3' ? new BucketProxy(String(process.env.AWS_ENDPOINT_URL_S3), latency) : null;
     const subject = new Subject(
@@ -57,6 +56,8 @@ export class Subject {
       proxy ? { AWS_ENDPOINT_URL_S3: await proxy.listen() } : {},
     );
     await subject.launch();
+    // After the launch, so that it runs once the server has been ended.
+    process.once('exit', () => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
     await subject.define([
       "CREATE KEYSPACE bench WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}",
     ]);
