@@ -140,7 +140,7 @@ describe.each(KINDS)('in a %s store', (kind) => {
     await expect(readAll(place)).rejects.toThrow(manifests.at(-1));
   });
 
-  test('verify misses the end of a log that the catalog has as sealed', async () => {
+  test('verify names the lost end of a log that the catalog has as sealed', async () => {
     const place = await crashedStore(kind);
     const { firstOfLog } = await partsOf(place);
     await (await serve(place)).close();
