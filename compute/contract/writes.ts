@@ -31,7 +31,7 @@ export interface ConditionalOutcome {
 export interface BatchPart {
   readonly keyspaceId: string;
   readonly token: Int64;
-  /** The request's agreed timestamp. */
+  /** At or above the request's agreed timestamp, and all that the part took from its shard's clock. */
   readonly timestamp: number;
   readonly writeUnits: number;
   readonly mutation: Uint8Array;

@@ -147,9 +147,9 @@ export class LoggedBatches {
 }
 
 function applyParts(shard: Shard, mutation: ShardMutation, parts: readonly BatchPart[]): Eventually<void> {
-  raiseClock(shard, parts[0].timestamp);
   let writeUnits = 0;
   for (const part of parts) {
+    raiseClock(shard, part.timestamp);
     mutation.append(part.mutation);
     writeUnits += part.writeUnits;
   }

@@ -1,5 +1,7 @@
+import { readInt32 } from '../../cql/bytes/int64.ts';
 import { writeUnitsOf } from '../../cql/write/bind.ts';
 import { type Currents, momentAt, mutate } from '../../cql/write/mutate.ts';
+import type { ShardClock } from '../../cql/write/operations/operation.ts';
 import type { BatchPart, WriteCall } from '../contract.ts';
 import type { Shard } from '../shard/shard.ts';
 
@@ -17,6 +19,16 @@ export async function resolveShare(
   return parts;
 }
 
+/**
+ * The shard logs nothing here, so its next owner may give these timestamps again before the part arrives. Random places
+ * then keep the two writes' list elements from replacing each other.
+ */
+function unloggedClock(shard: Shard): ShardClock {
+  const random = new Uint8Array(4);
+  shard.runtime.fillRandom(random);
+  return { nextTimestamp: () => shard.nextTimestamp(), firstPlace: readInt32(random, 0) >>> 1 };
+}
+
 function partsByToken(shard: Shard, call: WriteCall, currents: Currents, timestamp: number): BatchPart[] {
   const byToken = new Map<string, number[]>();
   call.writes.forEach(({ partition }, index) => {
@@ -25,7 +37,7 @@ function partsByToken(shard: Shard, call: WriteCall, currents: Currents, timesta
     if (indexes) indexes.push(index);
     else byToken.set(token, [index]);
   });
-  const moment = momentAt(shard, timestamp, call.nowSeconds);
+  const moment = momentAt(unloggedClock(shard), timestamp, call.nowSeconds);
   return [...byToken.values()].map((indexes) => {
     const writes = indexes.map((index) => call.writes[index]);
     const read = indexes.map((index) => currents[index]);
@@ -35,7 +47,7 @@ function partsByToken(shard: Shard, call: WriteCall, currents: Currents, timesta
     return {
       keyspaceId: call.keyspace.id,
       token: { high, low },
-      timestamp,
+      timestamp: Math.max(timestamp, shard.nextTimestamp()),
       writeUnits: writeUnitsOf(writes),
       mutation: mutation.encode(),
     };

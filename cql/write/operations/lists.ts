@@ -69,13 +69,13 @@ export function listIndex(column: Column, operand: Uint8Array): number {
   return index;
 }
 
-function writeElements({ mutation }: Edit, columnId: number, list: Uint8Array, order: number): ListCell[] {
+function writeElements({ mutation, clock }: Edit, columnId: number, list: Uint8Array, order: number): ListCell[] {
   const { high, low } = int64FromNumber(order);
   return splitElements(list).map((value, index) => {
     const path = new Uint8Array(PATH_BYTES);
     putInt32(path, 0, high ^ 0x8000_0000);
     putInt32(path, 4, low);
-    putInt32(path, 8, index);
+    putInt32(path, 8, (clock.firstPlace ?? 0) + index);
     mutation.element(columnId, path, null, value);
     return { path, value };
   });

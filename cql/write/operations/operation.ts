@@ -16,6 +16,8 @@ export interface StatementScope {
 export interface ShardClock {
   /** Microseconds, rising with each call. */
   nextTimestamp(): number;
+  /** Where the elements that are added to a list together are numbered from, if not from 0. */
+  readonly firstPlace?: number;
 }
 
 /** One write under way. The mutation stands at the row. */
