@@ -3,7 +3,7 @@ import type { Batch } from './batch.ts';
 import { RECORD_HEADER_BYTES, type Section } from './slot-format.ts';
 
 const FIRST_BUFFER_BYTES = 1024;
-/** A buffer that grew past this is not kept for the next batch. */
+/** A buffer that grew past this is kept only while batches fill a quarter of it. */
 const KEPT_BUFFER_BYTES = 1024 * 1024;
 
 /** One shard's records in a log, during one epoch. It gathers them until their batch is closed. */
@@ -54,9 +54,10 @@ export class LogStream {
     this.endSection();
     const { sections } = this;
     this.sections = [];
+    const isOversized = this.buffer.length > Math.max(KEPT_BUFFER_BYTES, 4 * this.usedBytes);
     this.usedBytes = 0;
     this.sectionStart = 0;
-    if (this.buffer.length > KEPT_BUFFER_BYTES) this.resize(FIRST_BUFFER_BYTES);
+    if (isOversized) this.resize(FIRST_BUFFER_BYTES);
     return sections;
   }
 
