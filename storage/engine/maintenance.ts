@@ -28,6 +28,10 @@ export interface EngineContext {
   onStoredBytes(storedBytes: number): void;
 }
 
+/** An idle shard moves its replay slot up once the log is this far ahead, but at most this often: it costs a manifest. */
+const MOST_REPLAY_SLOTS = 4096;
+const SHORTEST_ADVANCE_SECONDS = 300;
+
 type Job = Pick<Task<Run>, 'kind' | 'runs'>;
 
 /** Flushes and compacts one shard. It decides what to write and commits it; when to do so is the engine's choice. */
@@ -38,6 +42,7 @@ export class Maintenance {
   private readonly flushes = new SerialQueue();
   /** One for each frozen memtable. */
   private readonly marks: FlushMark[] = [];
+  private markedAt: number;
   private readonly mover: TierMover;
 
   constructor(
@@ -46,13 +51,23 @@ export class Maintenance {
     private readonly tree: ShardTree,
   ) {
     this.mover = new TierMover(context.objects, ledger, context.shardId, () => refuseIf(this.compactionsStopped));
+    this.markedAt = this.nowSeconds();
+  }
+
+  /** Whether a takeover would read too much of the node's log, which collection must keep for it too. */
+  get holdsLogBack(): boolean {
+    const { ledger } = this;
+    if (this.marks.length > 0) return false;
+    if (ledger.replayBytes > this.context.resources.tuning.replayBytes) return true;
+    return ledger.replaySlots > MOST_REPLAY_SLOTS && this.nowSeconds() - this.markedAt >= SHORTEST_ADVANCE_SECONDS;
   }
 
   /** Freezes the memtable, and flushes it after any whose flush has failed. */
   flush(): Promise<void> {
     const { tree, ledger, marks } = this;
     const isDirty = tree.active.baseSequence < ledger.lastSeq;
-    if (isDirty || (marks.length === 0 && ledger.replayBytes > this.context.resources.tuning.replayBytes)) {
+    if (isDirty || this.holdsLogBack) {
+      this.markedAt = this.nowSeconds();
       marks.push(ledger.mark());
       this.context.resources.frozen(tree.freeze().sizeBytes);
     }
@@ -173,14 +188,16 @@ export class Maintenance {
     const check = (): void => refuseIf(isStopped());
     const uploader = new Uploader(objects, runtime, () => this.ledger.newSSTableKey(tier), check);
     const writer = new TableWriter(runtime, rules, resources.tuning.sstable, uploader);
+    let outputs: readonly SSTableReference[] | undefined;
     try {
       check();
       await write(writer);
-      const outputs = await writer.finish();
+      outputs = await writer.finish();
       check();
       await this.ledger.commit(edit(outputs), mark);
       check();
     } finally {
+      if (outputs === undefined) uploader.abandon();
       for (const key of uploader.keys) this.ledger.discardSSTableKey(key);
     }
   }

@@ -31,10 +31,12 @@ const STALL_FACTOR = 2.25;
 const READ_AHEAD_SHARE = 0.08;
 /** A memtable stands for this many times its size in the budget: a flush and a compaction of it need buffers too. */
 const MEMTABLE_WEIGHT = 1.5;
+/** Each holds a memtable and some slots of the log, outside the budget. */
+const REPLAYS_AT_ONCE = 4;
 
 export interface Flushable {
   readonly activeBytes: number;
-  readonly replayBytes: number;
+  readonly holdsLogBack: boolean;
   flushInBackground(): void;
 }
 
@@ -44,6 +46,8 @@ export class Resources {
   readonly readAhead: ReadAhead;
   readonly compactions = new SerialQueue();
   readonly shards = new Set<Flushable>();
+  private readonly replays = Array.from({ length: REPLAYS_AT_ONCE }, () => new SerialQueue());
+  private replayCount = 0;
   private activeBytes = 0;
   private frozenBytes = 0;
   private stall: { readonly over: Promise<void>; readonly end: () => void } | undefined = undefined;
@@ -73,11 +77,17 @@ export class Resources {
     this.activeBytes += bytes;
     this.cache.resize(this.cacheBytes());
     if (this.activeBytes < this.tuning.memtableBytes) return;
-    const shards = [...this.shards];
-    const largest = shards.reduce((best, shard) => (shard.activeBytes > best.activeBytes ? shard : best));
-    for (const shard of shards) {
-      if (shard === largest || shard.replayBytes > this.tuning.replayBytes) shard.flushInBackground();
-    }
+    [...this.shards].reduce((best, shard) => (shard.activeBytes > best.activeBytes ? shard : best)).flushInBackground();
+  }
+
+  /** Called after each flush of rows. Every write is followed by one, so an idle shard needs no timer of its own. */
+  advanceIdleShards(): void {
+    for (const shard of this.shards) if (shard.holdsLogBack) shard.flushInBackground();
+  }
+
+  /** Runs the replay of a log when its turn comes. After a crash, all of a tenant's shards ask at once. */
+  replay<Result>(task: () => Promise<Result>): Promise<Result> {
+    return this.replays[this.replayCount++ % REPLAYS_AT_ONCE].run(task);
   }
 
   frozen(bytes: number): void {

@@ -12,7 +12,9 @@ import { ShardTree } from './shard-tree.ts';
 import { TableWriter } from './table-writer.ts';
 
 const RETRY_FLUSH_MS = 1000;
-const RETRY_COMPACTION_MS = 10_000;
+/** The wait doubles, since a compaction that meets damage does all the work before it again each time. */
+const FIRST_COMPACTION_RETRY_MS = 10_000;
+const LONGEST_COMPACTION_RETRY_MS = 15 * 60_000;
 /** A timer cannot run for ever, and the wall clock may move under it. */
 const LONGEST_WAIT_MS = 24 * 3600 * 1000;
 
@@ -30,6 +32,8 @@ export class ShardEngine implements Flushable {
   private cancelFlush: (() => void) | undefined = undefined;
   private cancelCompaction: (() => void) | undefined = undefined;
   private flushFailure: unknown = undefined;
+  private compactionRetryMs = FIRST_COMPACTION_RETRY_MS;
+  private awaitsCompactionRetry = false;
   private isStopped = false;
 
   private constructor(
@@ -53,10 +57,11 @@ export class ShardEngine implements Flushable {
       onLost: () => engine?.stop(),
       recover(recovery) {
         tookOver = true;
-        return replayTail(recovery, resources.tuning.memtableBytes, () => {
+        const newWriter = (): TableWriter => {
           const uploader = new Uploader(storage.objects, runtime, recovery.newSSTableKey, () => log.admit());
           return new TableWriter(runtime, rules, resources.tuning.sstable, uploader);
-        });
+        };
+        return resources.replay(() => replayTail(recovery, resources.tuning.memtableBytes, newWriter));
       },
     });
     log.admit();
@@ -69,8 +74,8 @@ export class ShardEngine implements Flushable {
     return this.tree.active.sizeBytes;
   }
 
-  get replayBytes(): number {
-    return this.ledger.replayBytes;
+  get holdsLogBack(): boolean {
+    return this.maintenance.holdsLogBack;
   }
 
   /** Something to wait for before `write`; ask again afterwards. Throws if no room can come while flushes fail. */
@@ -99,6 +104,7 @@ export class ShardEngine implements Flushable {
   async flush(): Promise<void> {
     this.cancelFlush?.();
     this.cancelFlush = undefined;
+    const hasRows = this.activeBytes > 0;
     try {
       await this.maintenance.flush();
       this.flushFailure = undefined;
@@ -108,6 +114,7 @@ export class ShardEngine implements Flushable {
       if (!this.isStopped) this.flushAfter(RETRY_FLUSH_MS);
       throw error;
     }
+    if (hasRows) this.options.resources.advanceIdleShards();
     this.compactInBackground();
   }
 
@@ -116,12 +123,19 @@ export class ShardEngine implements Flushable {
   }
 
   compactInBackground(): void {
-    if (this.maintenance.compactionsStopped) return;
+    if (this.maintenance.compactionsStopped || this.awaitsCompactionRetry) return;
     this.maintenance.compactAsDue().then(
-      (dueAt) => this.compactAfter(dueAt * 1000 - this.options.runtime.wallMs()),
+      (dueAt) => {
+        this.compactionRetryMs = FIRST_COMPACTION_RETRY_MS;
+        this.awaitsCompactionRetry = false;
+        this.compactAfter(dueAt * 1000 - this.options.runtime.wallMs());
+      },
       (error) => {
+        if (this.awaitsCompactionRetry) return;
         this.report(error);
-        this.compactAfter(RETRY_COMPACTION_MS);
+        this.awaitsCompactionRetry = true;
+        this.compactAfter(this.compactionRetryMs);
+        this.compactionRetryMs = Math.min(2 * this.compactionRetryMs, LONGEST_COMPACTION_RETRY_MS);
       },
     );
   }
@@ -151,7 +165,10 @@ export class ShardEngine implements Flushable {
     this.cancelCompaction?.();
     if (delayMs === Infinity || this.maintenance.compactionsStopped) return;
     const waitMs = Math.min(Math.max(delayMs, 0), LONGEST_WAIT_MS);
-    this.cancelCompaction = this.options.runtime.after(waitMs, () => this.compactInBackground());
+    this.cancelCompaction = this.options.runtime.after(waitMs, () => {
+      this.awaitsCompactionRetry = false;
+      this.compactInBackground();
+    });
   }
 
   private report(error: unknown): void {

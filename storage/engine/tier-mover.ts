@@ -1,6 +1,7 @@
 import type { ShardLedger } from '../ledger/shard-ledger.ts';
 import { checkSSTable } from '../sstable/check.ts';
 import type { SSTableReference } from '../sstable/reference.ts';
+import { deleteUnpublished } from '../sstable/unpublished.ts';
 import { missing } from '../store/errors.ts';
 import type { ObjectStore } from '../store/object-store.ts';
 import { type Tier, tierOf } from '../store/tiers.ts';
@@ -35,7 +36,7 @@ export class TierMover {
     const keys = [...new Set(due.map(({ key }) => key))].slice(0, OBJECTS_PER_COMMIT);
     const newKeys = new Map(keys.map((key) => [key, this.ledger.newSSTableKey(tier)]));
     try {
-      for (const [key, newKey] of newKeys) await this.copy(key, newKey);
+      await this.copyAll(newKeys);
       this.check();
       await this.ledger.commit((sstables) =>
         sstables.map((each) => ({ ...each, key: newKeys.get(each.key) ?? each.key })),
@@ -49,6 +50,15 @@ export class TierMover {
 
   private misplaced(tier: Tier): SSTableReference[] {
     return this.ledger.sstables.filter(({ key }) => tierOf(key) !== tier && key.split('/').at(-2) === this.shardId);
+  }
+
+  private async copyAll(newKeys: ReadonlyMap<string, string>): Promise<void> {
+    try {
+      for (const [key, newKey] of newKeys) await this.copy(key, newKey);
+    } catch (error) {
+      deleteUnpublished(this.objects, newKeys.values());
+      throw error;
+    }
   }
 
   private async copy(key: string, newKey: string): Promise<void> {

@@ -74,6 +74,11 @@ export class ShardLedger<SSTable extends SSTableName> {
     return this.log.totalBytes - this.flushedLogBytes;
   }
 
+  /** Likewise in slots, each of which is a request to a bucket. */
+  get replaySlots(): number {
+    return this.log.nextSlot - this.owner.replaySlot;
+  }
+
   /** Call with each server timestamp before appending the record that holds it. */
   raiseClock(timestamp: number): void {
     if (timestamp > this.stream.clockHighWater) this.stream.clockHighWater = timestamp;

@@ -3,6 +3,7 @@ import type { Runtime } from '../runtime/runtime.ts';
 import type { ObjectStore } from '../store/object-store.ts';
 import type { SSTableReference } from './reference.ts';
 import type { SSTableBuilder } from './sstable-builder.ts';
+import { deleteUnpublished } from './unpublished.ts';
 
 /** Small SSTables share an object up to about this size, so a flush of many tables is one request. */
 const PACKED_OBJECT_BYTES = 4 * 1024 * 1024;
@@ -18,6 +19,7 @@ export class Uploader {
   private packedBytes = 0;
   private queue: Promise<void> = Promise.resolve();
   private queued = 0;
+  private isAbandoned = false;
 
   /** `check` throws to abandon the work. */
   constructor(
@@ -37,6 +39,7 @@ export class Uploader {
     this.queue = this.queue.then(async () => {
       this.check();
       const description = await builder.finish(Math.floor(this.runtime.wallMs() / 1000));
+      if (this.isAbandoned) return;
       if (this.packed.length === 0) this.keys.push(this.newKey());
       const run = this.keys[0].slice(this.keys[0].lastIndexOf('/') + 1);
       this.references.push({
@@ -65,6 +68,13 @@ export class Uploader {
     await this.queue;
     if (this.packed.length > 0) await this.upload();
     return this.references;
+  }
+
+  /** For work that failed before its commit. No key is taken from now on, and what was stored is deleted. */
+  abandon(): void {
+    this.isAbandoned = true;
+    const remove = (): void => deleteUnpublished(this.objects, this.keys);
+    this.queue.then(remove, remove);
   }
 
   private async upload(): Promise<void> {

@@ -22,6 +22,7 @@ export class Rig {
   nowSeconds = 1_000_000;
   graceSeconds = 1_000_000;
   tier = 'standard';
+  attachments = {};
   errors = [];
   objects = new MemoryStore();
   runtime = { ...systemRuntime, wallMs: () => this.nowSeconds * 1000 };
@@ -33,22 +34,28 @@ export class Rig {
   /** Claims the shard anew, as after a crash. */
   async open() {
     this.log?.abandon(new Error('crashed'));
-    const storage = memoryStorage(this.runtime, this.objects, { leaseMs: 1, slotsInFlight: 4, intervalMs: 0 });
-    this.log = new Log(storage.logs, this.runtime, () => {});
-    this.engine = await ShardEngine.claim({
-      storage,
+    this.storage = memoryStorage(this.runtime, this.objects, { leaseMs: 1, slotsInFlight: 4, intervalMs: 0 });
+    this.log = new Log(this.storage.logs, this.runtime, () => {});
+    this.resources = new Resources(this.tuning, this.runtime);
+    this.engine = await this.claim('shard');
+    return this;
+  }
+
+  /** Another shard on the same log and budget. */
+  claim(shardId) {
+    return ShardEngine.claim({
+      storage: this.storage,
       runtime: this.runtime,
-      resources: new Resources(this.tuning, this.runtime),
+      resources: this.resources,
       log: this.log,
       tenant: 'tenant',
-      shardId: 'shard',
+      shardId,
       range: { first: '0', last: '0' },
-      rules: () => ({ graceSeconds: this.graceSeconds, dropped: null, attachments: () => ({}) }),
+      rules: () => ({ graceSeconds: this.graceSeconds, dropped: null, attachments: () => this.attachments }),
       tier: () => this.tier,
       onStoredBytes: () => {},
       onError: (error) => this.errors.push(error),
     });
-    return this;
   }
 
   close() {
