@@ -55,6 +55,8 @@ export interface ControlPlaneOptions {
   readonly onError: (error: unknown) => void;
 }
 
+type TakeOver = (keyspace: PlacedKeyspace, place: ShardPlace) => void;
+
 /** The control plane of a development store, in the same process as its one node. */
 export class LocalControlPlane implements ControlPlane, NodeCatalog {
   readonly horizons: Horizons;
@@ -64,6 +66,7 @@ export class LocalControlPlane implements ControlPlane, NodeCatalog {
   private readonly membership: Membership;
   private readonly meter: Meter;
   private readonly collection: CollectionSchedule;
+  private takeOver: TakeOver | undefined = undefined;
 
   private constructor(
     private readonly options: ControlPlaneOptions,
@@ -86,6 +89,11 @@ export class LocalControlPlane implements ControlPlane, NodeCatalog {
       runtime,
       horizons: this.horizons,
       logs,
+      onAbandoned: (keyspaceId, shardId) => {
+        const keyspace = this.directory.keyspaceById(keyspaceId);
+        const place = keyspace?.shards.find(({ id }) => id === shardId);
+        if (keyspace !== undefined && place !== undefined) this.takeOver?.(keyspace, place);
+      },
       onError,
     });
     catalog.onEntry(({ keyspaces = [], branches = [] }) => {
@@ -113,8 +121,12 @@ export class LocalControlPlane implements ControlPlane, NodeCatalog {
     }
   }
 
-  /** Takes the place of every earlier node. Claims of shards wait for it. */
-  async join(): Promise<void> {
+  /**
+   * Takes the place of every earlier node. Claims of shards wait for it. `takeOver` is called for the shards that a
+   * crash left behind and no request has asked for.
+   */
+  async join(takeOver?: TakeOver): Promise<void> {
+    this.takeOver = takeOver;
     await this.membership.join();
     this.collection.start();
   }

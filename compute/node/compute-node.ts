@@ -66,10 +66,21 @@ export class ComputeNode implements Compute, Shards {
     return shard.catch((error) => (error instanceof StaleCall ? undefined : fail(error)));
   }
 
-  async schemaChanged(keyspace: PlacedKeyspace): Promise<void> {
-    const mustBuild = rulesOf(keyspace.schema).baseIds.size > 0;
+  /** Opens a shard that no request is waiting for, so that its last owner's log can be collected. */
+  async takeOver(keyspace: PlacedKeyspace, place: ShardPlace): Promise<void> {
+    try {
+      await this.open(keyspace, place);
+    } catch (error) {
+      if (!(error instanceof StaleCall || this.pool.isClosed)) this.options.onError(error);
+    }
+  }
+
+  async schemaChanged(keyspace: PlacedKeyspace, former?: PlacedKeyspace): Promise<void> {
+    const rules = rulesOf(keyspace.schema);
+    // A shard that slept on would keep the rows of what was dropped or truncated, for as long as nobody used it.
+    const mustWake = rules.baseIds.size > 0 || (former !== undefined && rules.lacksSomeOf(rulesOf(former.schema)));
     const follow = async (place: ShardPlace): Promise<void> => {
-      const shard = await (mustBuild ? this.pool.wake(keyspace, place) : settled(this.pool.find(place)));
+      const shard = await (mustWake ? this.pool.wake(keyspace, place) : settled(this.pool.find(place)));
       shard?.adopt(keyspace);
       shard?.engine.compactInBackground();
       await shard?.builds.completeAll();

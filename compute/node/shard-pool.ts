@@ -31,9 +31,9 @@ export class ShardPool implements ShardHost {
   readonly storage: Storage;
   readonly runtime: Runtime;
   readonly catalog: NodeCatalog;
+  isClosed = false;
   private readonly resources: Resources;
   private tenure: Tenure;
-  private isClosed = false;
 
   constructor(
     private readonly options: PoolOptions,
@@ -108,6 +108,8 @@ export class ShardPool implements ShardHost {
     await catalog.confirmNode();
     if (this.isClosed) throw new CqlError('unavailable', 'The database is shutting down. Try again once it is back.');
     if (catalog.keyspaceById(planned.id) === undefined) throw new StaleCall();
+    // The catalog takes the log that was registered last for the one in use.
+    tenure.log.admit();
     tenure.registered ??= catalog.registerLog(tenure.log.id).catch((error) => {
       tenure.registered = undefined;
       throw error;

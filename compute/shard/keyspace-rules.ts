@@ -35,6 +35,13 @@ export class KeyspaceRules {
     }
   }
 
+  /** Whether a table, index or view of the other schema is gone from this one. */
+  lacksSomeOf(other: KeyspaceRules): boolean {
+    return [...other.tables.keys(), ...other.baseIds.keys()].some(
+      (id) => !this.tables.has(id) && !this.baseIds.has(id),
+    );
+  }
+
   upkeepOf(tableId: number): TableUpkeep | undefined {
     const table = this.tables.get(tableId);
     if (table === undefined) return undefined;

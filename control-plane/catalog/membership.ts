@@ -1,10 +1,12 @@
-import { and, isNull, ne } from 'drizzle-orm';
+import { and, eq, isNull, ne } from 'drizzle-orm';
 import { CqlError } from '../../cql/errors.ts';
 import type { LogRoot } from '../../storage/collection/roots.ts';
 import type { Sealer } from '../../storage/log/sealer.ts';
 import type { IndexDatabase } from '../index/database.ts';
 import { logs } from '../index/tables.ts';
 import type { CatalogJournal } from './rows.ts';
+
+type LogRow = typeof logs.$inferSelect;
 
 /** This node's place in the catalog. One node runs at a time: the one that joined last. */
 export class Membership {
@@ -13,6 +15,7 @@ export class Membership {
   /** Resolves once this node is on record and its predecessors can acknowledge nothing more. */
   readonly joined: Promise<void>;
   private state: 'new' | 'current' | 'superseded' = 'new';
+  private currentLog = '';
   private announceJoin = (_joining: Promise<void>): void => {};
 
   constructor(
@@ -43,8 +46,10 @@ export class Membership {
     return this.joined;
   }
 
-  /** Every log that any node has had. */
-  logs(): LogRoot[] {
+  /** Every log that any node has had. Those that this one has given up are sealed first, so that they can be retired. */
+  async logs(): Promise<LogRoot[]> {
+    const givenUp = and(isNull(logs.sealedAtMs), eq(logs.nodeId, this.nodeId), ne(logs.id, this.currentLog));
+    await this.seal(this.index.select().from(logs).where(givenUp).all());
     const rows = this.index.select().from(logs).all();
     return rows.map(({ id, sealedAtMs }) => ({ id, sealed: sealedAtMs !== null }));
   }
@@ -56,6 +61,7 @@ export class Membership {
 
   /** A predecessor cannot slip a log in after the takeover: its entry would follow ours, and be refused here. */
   async registerLog(id: string): Promise<void> {
+    this.currentLog = id;
     await this.joined;
     await this.journal.commit(() => {
       this.refuseIfSuperseded();
@@ -64,13 +70,17 @@ export class Membership {
   }
 
   private async takeOver(): Promise<void> {
-    let unsealed: (typeof logs.$inferSelect)[] = [];
+    let unsealed: LogRow[] = [];
     await this.journal.commit((startedAtMs) => {
       // Chosen here, since a moment later the list could hold the logs of a successor.
       const ofPredecessors = and(isNull(logs.sealedAtMs), ne(logs.nodeId, this.nodeId));
       unsealed = this.index.select().from(logs).where(ofPredecessors).all();
       return { nodes: [{ id: this.nodeId, startedAtMs }] };
     });
+    await this.seal(unsealed);
+  }
+
+  private async seal(unsealed: readonly LogRow[]): Promise<void> {
     if (unsealed.length === 0) return;
     await Promise.all(unsealed.map(({ id }) => this.sealer.seal(id)));
     await this.journal.commit((sealedAtMs) => ({ logs: unsealed.map((log) => ({ ...log, sealedAtMs })) }));

@@ -21,7 +21,9 @@ export interface ScheduleOptions {
   readonly objects: ObjectStore;
   readonly runtime: Runtime;
   readonly horizons: Pick<Horizons, 'advance' | 'forget'>;
-  logs(): readonly LogRoot[];
+  logs(): Promise<readonly LogRoot[]>;
+  /** Told of each shard that nobody has taken over since its owner's log was sealed. */
+  onAbandoned(keyspaceId: string, shardId: string): void;
   readonly onError: (error: unknown) => void;
 }
 
@@ -78,7 +80,7 @@ export class CollectionSchedule {
   }
 
   private async pass(): Promise<void> {
-    const { horizons, logs, runtime, onError } = this.options;
+    const { horizons, runtime, onAbandoned, onError } = this.options;
     let keyspaces: readonly KeyspaceRoot[] = [];
     const advance = async (): Promise<readonly ShardRoot[]> => {
       keyspaces = await horizons.advance(runtime.wallMs() - READER_ALLOWANCE_MS);
@@ -87,7 +89,11 @@ export class CollectionSchedule {
       );
     };
     try {
-      const collection = await this.collector.collect({ logs, advance });
+      const logs = await this.options.logs();
+      const collection = await this.collector.collect({ logs: () => logs, advance });
+      for (const { keyspaceId, shardIds } of keyspaces) {
+        for (const shardId of shardIds) if (collection.abandonedShards.has(shardId)) onAbandoned(keyspaceId, shardId);
+      }
       await horizons.forget(collection.emptiedShards);
       this.passBy(nextPassMs(keyspaces, collection, runtime.wallMs()));
     } catch (cause) {

@@ -93,7 +93,7 @@ export class SchemaChanges {
     const current = schema.catalog.keyspace(change.keyspaceName);
     if (change.keyspace !== null) {
       const placed = await controlPlane.putKeyspace(schema.tenant, current, change.keyspace);
-      return { change, finish: () => compute.schemaChanged(placed) };
+      return { change, finish: () => compute.schemaChanged(placed, current) };
     }
     if (change.outcome === 'dropped' && current !== undefined) {
       await controlPlane.dropKeyspace(current);

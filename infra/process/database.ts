@@ -116,7 +116,7 @@ async function assemble(options: DatabaseOptions, running: Running): Promise<Dat
   running.doors.push(cqlAuth);
 
   // Only with every port in hand: joining stops the process that has the store now.
-  await controlPlane.join();
+  await controlPlane.join((keyspace, place) => void compute.takeOver(keyspace, place));
   const tokens = await controlPlane.developmentTokens();
   const address = reachable(http.address);
   const database = {

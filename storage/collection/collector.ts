@@ -18,6 +18,8 @@ export interface Collection {
   readonly nextHorizonsMs: ReadonlyMap<string, number>;
   /** Those with no horizon of which no object is left, so that they need not be roots any more. */
   readonly emptiedShards: readonly string[];
+  /** Those whose owner's log is sealed. Each keeps that log until it is taken over. */
+  readonly abandonedShards: ReadonlySet<string>;
   /** It was held up, or saw something that it may delete soon, whatever the horizons do. */
   readonly unfinished: boolean;
 }
@@ -49,7 +51,8 @@ export class Collector {
     }
     const roots = await source.advance();
     if (await isHeld(this.objects, this.runtime, sweeper)) {
-      return { deletedObjects: sweeper.deletedObjects, nextHorizonsMs: new Map(), emptiedShards: [], unfinished: true };
+      const nothing = { nextHorizonsMs: new Map(), emptiedShards: [], abandonedShards: new Set<string>() };
+      return { ...nothing, deletedObjects: sweeper.deletedObjects, unfinished: true };
     }
 
     await this.mark(roots);
@@ -59,7 +62,10 @@ export class Collector {
     await this.sweepStaging(sweeper);
 
     const nextHorizonsMs = new Map<string, number>();
+    const abandonedShards = new Set<string>();
+    const sealedLogs = new Set<string | undefined>([...logs.keys()].filter(({ sealed }) => sealed).map(({ id }) => id));
     for (const [shardId, { manifests }] of this.marks) {
+      if (sealedLogs.has(manifests.at(0)?.owner?.log)) abandonedShards.add(shardId);
       if (manifests.length > 1) nextHorizonsMs.set(shardId, manifests[manifests.length - 2].timeMs);
     }
     const gone = roots.filter(({ horizonMs }) => horizonMs === null).map(({ shardId }) => shardId);
@@ -69,6 +75,7 @@ export class Collector {
       deletedObjects: sweeper.deletedObjects,
       nextHorizonsMs,
       emptiedShards,
+      abandonedShards,
       unfinished: this.stagedSinceMs.size > 0,
     };
   }

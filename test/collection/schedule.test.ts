@@ -19,7 +19,8 @@ async function scheduled(retentionMs: number) {
     objects: link,
     runtime,
     horizons: { advance: async (asOfMs) => [{ ...root, horizonMs: asOfMs - retentionMs }], forget: async () => {} },
-    logs: () => [{ id: node.log.id, sealed: false }],
+    logs: async () => [{ id: node.log.id, sealed: false }],
+    onAbandoned: () => {},
     onError: (error) => errors.push(error),
   });
   schedule.start();

@@ -13,7 +13,7 @@ export const DAY_MS = 86_400_000;
 
 /** A database, with what the tests of history ask of it. */
 export class History {
-  private constructor(
+  constructor(
     readonly database: TestDatabase,
     readonly clock: Runtime,
   ) {}
