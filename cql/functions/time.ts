@@ -22,8 +22,8 @@ const TO_MS = {
 const FROM_MS = {
   timestamp: encodeBigint,
   bigint: encodeBigint,
-  // As in Cassandra, an instant before 1970 goes to the next day, unless it is midnight.
-  date: (ms: bigint): Uint8Array => encodeDate(Number(ms / DAY)),
+  // As in Cassandra, an instant before 1970 goes to the next day, unless it is in the second after midnight.
+  date: (ms: bigint): Uint8Array => encodeDate(Number((ms < 0n ? ms - 999n : ms) / DAY)),
 };
 
 type Instant = keyof typeof TO_MS;

@@ -36,8 +36,12 @@ interface Finding {
 if (options.port === undefined) {
   peer('start');
   process.once('exit', () => peer('stop'));
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1));
+  process.once('SIGINT', () => process.exit(1));
 }
+// SIGTERM ends the run after the cases under way, with its report.
+process.once('SIGTERM', () => {
+  options.statements = 0;
+});
 const cassandra = await Connection.open(options.port ?? Number(PEER_PORT));
 const databases = await Promise.all(SERVERS.map(startTestDatabase));
 const connections = await Promise.all(databases.map((database) => Connection.open(database.cqlPort)));

@@ -48,7 +48,9 @@ export function bindQuery(plan: SelectPlan, options: SelectOptions, environment:
   if (nearest !== null && limit > MAX_NEAREST_ROWS)
     throw invalid(`ANN OF needs a LIMIT of at most ${MAX_NEAREST_ROWS}.`);
   const slices = access.slices(bindings);
-  if (plan.ranking !== null && nearest === null && slices.length > 0) refusePaging(options.pageSize, partitions);
+  const namesNothing = slices.length === 0 || (isKeyList(partitions) && partitions.length === 0);
+  const aggregates = plan.isTotal || plan.grouping !== null;
+  if (plan.ranking !== null && nearest === null && (aggregates || !namesNothing)) refusePaging(options.pageSize);
 
   const isWhole = plan.ranking !== null || plan.isTotal;
   let resume: Position | null = null;
@@ -74,8 +76,8 @@ export function bindQuery(plan: SelectPlan, options: SelectOptions, environment:
   };
 }
 
-function refusePaging(pageSize: number, partitions: Partitions): void {
-  if (pageSize === 0 || pageSize >= UNLIMITED || (isKeyList(partitions) && partitions.length === 0)) return;
+function refusePaging(pageSize: number): void {
+  if (pageSize === 0 || pageSize >= UNLIMITED) return;
   throw invalid(
     'A query with both ORDER BY and IN on the partition key cannot be paged. Turn paging off (a page size of 0), ' +
       'or drop ORDER BY and sort in the client.',

@@ -44,7 +44,9 @@ export function assignment(world: World, draft: Draft, column: Column, row: Row)
 }
 
 function listIndex(world: World, draft: Draft): string {
-  return draft.term(integerSample(world.random.pick([0, 0, 0, 0, 0, 1, 1, 2, -1]), 4));
+  // Avoided: errors-behind-a-false-condition.
+  const wrong = world.clientTimestamps ? -1 : 3;
+  return draft.term(integerSample(world.random.pick([0, 0, 0, 0, 0, 1, 1, 2, wrong]), 4));
 }
 
 /** A column, or one of its elements or fields, with its type. */

@@ -20,6 +20,7 @@ export function read(world: World): Statement {
   ]);
   const distinct = !world.expiring && random.chance(0.06);
   const filtering = restrict(world, table, where, reach, distinct);
+  if (misleadsAnIndex(table, where)) return read(world);
   const grouped = !distinct && random.chance(0.12);
   const aggregated = grouped || random.chance(0.08);
   const ordered = table.clustering.length > 0 && random.chance(reach === 'partitions' ? 0.35 : 0.01);
@@ -27,11 +28,12 @@ export function read(world: World): Statement {
     draft.optionalTerm(integerSample(world.errs() ? 0 : random.between(1, most), 4));
   const spread = where.relations.some((relation) => /^\w+ IN/.test(relation));
   const selected = selection(world, table, distinct, aggregated);
+  // Avoided: json-star-in-order, digits-of-large-floats.
+  const printable = selected === '*' ? !(ordered && spread) : !/AS (float|double)| [-+*/] |sum|avg/.test(selected);
 
   const text = clauses(
     'SELECT',
-    // Avoided: json-star-in-order.
-    random.chance(0.08) && !(ordered && spread && selected === '*') && 'JSON',
+    random.chance(0.08) && printable && 'JSON',
     distinct && 'DISTINCT',
     selected,
     `FROM ${table.name}`,
@@ -49,11 +51,7 @@ export function read(world: World): Statement {
 /** Returns whether the statement is likely to need ALLOW FILTERING. */
 function restrict(world: World, table: Table, where: Where, reach: Reach, distinct: boolean): boolean {
   const { random } = world;
-  // Avoided: static-index-with-a-slice.
-  const hidden = (column: Column): boolean =>
-    table.indexes.some((index) => index.column === column && column.static && !index.attached) &&
-    table.clustering.some(({ name }) => where.restricted.has(name));
-  const free = (column: Column): boolean => !hidden(column) && (!where.restricted.has(column.name) || world.errs());
+  const free = (column: Column): boolean => !where.restricted.has(column.name) || world.errs();
   const filterable = ({ type }: Column): boolean => type.kind !== 'udt' || type.frozen || world.errs();
   const narrowed = reach === 'index' ? random.pick<Reach>(['table', 'table', 'table', 'partitions', 'tokens']) : reach;
   if (narrowed === 'partitions') where.exactly(table.partitionKey, reach === 'index' ? 0.03 : 0.2);
@@ -71,6 +69,17 @@ function restrict(world: World, table: Table, where: Where, reach: Reach, distin
   for (const column of filters) where.filter(column);
   if (filters.length > 0 || (sliced && narrowed !== 'partitions')) return true;
   return reach === 'index' && random.chance(lookups.length > 1 ? 0.7 : 0.35);
+}
+
+/** Avoided: static-index-with-a-slice, vector-filter-under-sai. */
+function misleadsAnIndex(table: Table, where: Where): boolean {
+  const restricted = allColumns(table).filter(({ name }) => where.restricted.has(name));
+  const sliced = table.clustering.some((column) => restricted.includes(column));
+  return table.indexes.some(({ attached, column }) =>
+    attached
+      ? restricted.some(({ type }) => type.kind === 'vector')
+      : sliced && column.static && restricted.includes(column),
+  );
 }
 
 function partitionColumns(table: Table): Column[] {

@@ -29,7 +29,7 @@ function composite(literal: string, json: string, parts: readonly Sample[], coun
     ...(count === undefined ? [] : [int(count)]),
     ...parts.map((part) => sized(part.bytes)),
   ]);
-  return { literal, json, bytes, rank: parts.map((part) => part.rank) };
+  return { literal, json, bytes, rank: parts.map((part) => part.rank), mistyped: parts.some((part) => part.mistyped) };
 }
 
 export function listSample(elements: readonly Sample[]): Sample {

@@ -12,6 +12,8 @@ export interface Sample {
   readonly json: string;
   readonly bytes: Buffer | null;
   readonly rank: Rank;
+  /** Of the wrong type, or holding such a value. It is never bound. */
+  readonly mistyped?: boolean;
 }
 
 export function quote(text: string): string {

@@ -35,9 +35,12 @@ function ofScalar(world: World, table: Table, { name, type, descending }: Column
   // Avoided: type-of-a-descending-column.
   const castable = !descending;
   const dated = type.kind === 'timestamp' || type.kind === 'date';
+  // Avoided: digits-of-large-floats. Arithmetic with a decimal takes the other number by its digits as a double.
+  const combinable = (other: CqlType): boolean =>
+    isNumeric(other) && (other.kind === 'decimal') === (type.kind === 'decimal');
   const operand = (): string =>
     random.chance(0.5)
-      ? random.pick(allColumns(table).filter((column) => isNumeric(column.type))).name
+      ? random.pick(allColumns(table).filter((column) => combinable(column.type))).name
       : random.pick(['2', '7', '-3', '0', '1.5', '3000000000']);
   return random.weighted([
     [type.kind !== 'blob' && 1, () => `${type.kind}_as_blob(${name})`],

@@ -38,8 +38,10 @@ export class Draft {
     readonly prepared: boolean,
   ) {}
 
-  term(sample: Pick<Sample, 'literal' | 'bytes'>): string {
-    return this.prepared && this.random.chance(0.85) ? this.slot(sample.literal, sample.bytes) : sample.literal;
+  term(sample: Pick<Sample, 'literal' | 'bytes' | 'mistyped'>): string {
+    return this.prepared && !sample.mistyped && this.random.chance(0.85)
+      ? this.slot(sample.literal, sample.bytes)
+      : sample.literal;
   }
 
   /** As `term`, but now and then unset. */
@@ -50,7 +52,7 @@ export class Draft {
   /** The right side of an IN. */
   choices(samples: readonly Sample[]): string {
     if (this.random.chance(0.6)) return `(${samples.map((sample) => this.term(sample)).join(', ')})`;
-    return this.term({ literal: tupleSample(samples).literal, bytes: listSample(samples).bytes });
+    return this.term({ ...listSample(samples), literal: tupleSample(samples).literal });
   }
 
   /** The right side of an IN on several columns, whose tuples are all markers or none. */
@@ -59,8 +61,11 @@ export class Draft {
     const list = (items: string[]): string => `(${items.join(', ')})`;
     return this.random.weighted([
       [2, () => list(tuples.map((samples) => list(samples.map((sample) => this.term(sample)))))],
-      [this.prepared && 1, () => list(whole.map(({ literal, bytes }) => this.slot(literal, bytes)))],
-      [1, () => this.term({ literal: tupleSample(whole).literal, bytes: listSample(whole).bytes })],
+      [
+        this.prepared && !whole.some((tuple) => tuple.mistyped) && 1,
+        () => list(whole.map(({ literal, bytes }) => this.slot(literal, bytes))),
+      ],
+      [1, () => this.term({ ...listSample(whole), literal: tupleSample(whole).literal })],
     ]);
   }
 

@@ -88,6 +88,14 @@ export class Where {
   private lookup(column: Column, target: Index['target']): void {
     const { name, type } = column;
     const term = (part: Column['type']): string => this.draft.term(this.world.valueOf(part));
+    // Avoided: dead-elements-of-a-static-collection.
+    if (
+      column.static &&
+      isMultiCell(type) &&
+      target !== 'entries' &&
+      !this.table.indexes.some((index) => index.column === column && index.target === target)
+    )
+      return;
     if (target === 'value' || target === 'full') this.exactly([column], 0.03);
     else if (type.kind === 'list' || type.kind === 'set') this.add([column], `${name} CONTAINS ${term(type.element)}`);
     else if (type.kind !== 'map') throw new Error(`${name} is not a collection`);
@@ -121,8 +129,10 @@ export class Where {
 
   private tupleSlice(leading: () => Column[]): void {
     const { random } = this.world;
+    // Avoided: uneven-tuples-after-in.
+    const even = this.relations.some((relation) => relation.includes(' IN ')) && leading();
     const ends = [this.row, this.world.knownRow()].map((row) => {
-      const columns = leading();
+      const columns = even || leading();
       return { columns, samples: columns.map((column) => this.present(row, column)) };
     });
     ends.sort((a, b) => compareRanks(tupleSample(a.samples).rank, tupleSample(b.samples).rank));

@@ -88,8 +88,11 @@ export class World {
   }
 
   private usually(sample: Sample, type: CqlType): Sample {
+    const { random } = this;
+    // Avoided: errors-behind-a-false-condition.
+    if (!this.clientTimestamps || !random.chance(MISTAKE_RATE / 2)) return sample;
     // Avoided: malformed-values.
-    if (!this.random.chance(MISTAKE_RATE / 3) || type.kind === 'tuple' || type.kind === 'decimal') return sample;
-    return this.random.chance(0.5) ? NULL : this.samples.fresh({ kind: this.random.pick(['int', 'text', 'double']) });
+    if (random.chance(0.5) || ['tuple', 'date'].includes(type.kind)) return NULL;
+    return { ...this.samples.fresh({ kind: random.pick(['int', 'text', 'double']) }), mistyped: true };
   }
 }
