@@ -21,7 +21,7 @@ export interface TableSize {
 
 /** Everything that a gateway or the control plane asks of shards. It fails with a CqlError or a StaleCall. */
 export interface Compute extends ShardReads, ShardWrites {
-  /** Resolves once the awake shards use this schema, and its indexes and views are complete. */
+  /** Resolves once the awake shards use this schema in place of `former`, and its indexes and views are complete. */
   schemaChanged(keyspace: PlacedKeyspace, former?: PlacedKeyspace): Promise<void>;
   keyspaceDropped(keyspace: PlacedKeyspace): Promise<void>;
   flush(keyspace: PlacedKeyspace): Promise<void>;

@@ -123,7 +123,10 @@ export class ComputeNode implements Compute, Shards {
     });
   }
 
-  close(): Promise<void> {
+  async close(): Promise<void> {
+    // A flush or a branch takes shards over without serving them. Once they are released, nothing tells of the crash.
+    const unserved = this.pool.awake.filter(({ engine, isServing }) => engine.tookOver && !isServing);
+    await Promise.allSettled(unserved.map((shard) => this.finishIntents(shard)));
     this.writes.close();
     return this.pool.close();
   }

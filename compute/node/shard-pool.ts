@@ -50,6 +50,10 @@ export class ShardPool implements ShardHost {
     return this.tenure.log;
   }
 
+  get awake(): HostedShard[] {
+    return [...this.tenure.shards.values()].filter((shard) => shard instanceof HostedShard);
+  }
+
   /** Nothing if the shard is asleep. */
   find(place: ShardPlace): Eventually<HostedShard> | undefined {
     return this.tenure.shards.get(place.id);

@@ -62,6 +62,12 @@ describe('a logged batch across shards', () => {
       [...new Set(points)].map((point) => recovery.crashedAfter(point).then(recoverFrom)),
     );
     expect(new Set(again.flat())).toEqual(new Set(['0,1']));
+
+    // A flush takes the shards over without serving them, and a clean stop then releases them.
+    const flushed = await openDatabase(await store.crashedAfter(before + 1));
+    await Promise.all(['app', 'other'].map((keyspace) => flushed.flush(keyspace)));
+    await flushed.restart();
+    expect(await lists(flushed)).toEqual(['0,1']);
   });
 
   it('is finished, and billed once, when a shard comes back', async () => {
