@@ -19,18 +19,18 @@ export interface Tuning {
 }
 
 export const DEFAULT_TUNING: Tuning = {
-  memoryBytes: 240 * MIB,
-  memtableBytes: 48 * MIB,
+  memoryBytes: 224 * MIB,
+  memtableBytes: 60 * MIB,
   flushWithinMs: 60_000,
   replayBytes: 256 * MIB,
   sstable: { blockBytes: 16 * 1024, storedBytes: 7.5 * MIB, plainBytes: 64 * MIB },
 };
 
 /** Writers wait while the memtables, with those being flushed, hold this many times `memtableBytes`. */
-const STALL_FACTOR = 2.25;
-const READ_AHEAD_SHARE = 0.08;
+const STALL_FACTOR = 2;
+const READ_AHEAD_SHARE = 0.1;
 /** A memtable stands for this many times its size in the budget: a flush and a compaction of it need buffers too. */
-const MEMTABLE_WEIGHT = 1.5;
+const MEMTABLE_WEIGHT = 1.25;
 /** Each holds a memtable and some slots of the log, outside the budget. */
 const REPLAYS_AT_ONCE = 4;
 

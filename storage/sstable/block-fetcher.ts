@@ -1,5 +1,5 @@
 import type { Block } from './block.ts';
-import { Segment } from './read-ahead.ts';
+import type { Segment } from './read-ahead.ts';
 import { type Run, Streak } from './run.ts';
 import type { SSTable } from './sstable.ts';
 import type { SSTableIndex } from './sstable-index.ts';
@@ -53,15 +53,16 @@ export class BlockFetcher {
     const sstable = sstables[sstableNumber];
     const index = this.index(sstable);
     if (index === undefined) return undefined;
-    // The run's own streak carries a scan from page to page; the cursor's holds when several scans share a run.
-    const streak = Math.max(
-      this.run.streak.note(sstableNumber, number, direction),
-      this.streak.note(sstableNumber, number, direction),
-    );
-    const isScan = direction !== 0 && streak >= SCAN_STREAK;
     let segment = this.segment?.holds(sstable, number) ? this.segment : readAhead.find(sstable, index, number);
-    if (isScan) segment ??= readAhead.fetch(sstable, index, number) ?? new Segment(sstable, index, number);
-    if (segment === undefined) return this.hold(sstable, number, sstable.loadBlock(index, number, this.fillsCache));
+    // A store that answers at once is local, and its system reads ahead by itself.
+    const streak = segment === undefined && !this.run.isRemote ? 0 : this.noteMiss(sstableNumber, number, direction);
+    const isScan = direction !== 0 && streak >= SCAN_STREAK;
+    if (isScan) segment ??= readAhead.demand(sstable, index, number);
+    if (segment === undefined) {
+      const block = sstable.loadBlock(index, number, this.fillsCache);
+      this.run.isRemote = block instanceof Promise;
+      return this.hold(sstable, number, block);
+    }
     if (isScan && segment !== this.segment) {
       if (this.segment !== undefined) readAhead.release(this.segment);
       this.segment = segment;
@@ -74,6 +75,11 @@ export class BlockFetcher {
     }
     const decode = (): Block => sstable.decodeBlock(segment.frame(number) as Uint8Array, number, this.fillsCache);
     return this.hold(sstable, number, segment.bytes === undefined ? segment.loading.then(decode) : decode());
+  }
+
+  /** The run's streak carries a scan from page to page; the cursor's holds when several scans share a run. */
+  private noteMiss(sstable: number, block: number, direction: number): number {
+    return Math.max(this.run.streak.note(sstable, block, direction), this.streak.note(sstable, block, direction));
   }
 
   private fetchAhead(firstSSTable: number, from: Segment, direction: number, count: number): void {

@@ -4,6 +4,8 @@ import type { SSTableIndex } from './sstable-index.ts';
 
 /** A scan that has not come for a segment by then has ended. */
 const STALE_MS = 2000;
+/** The rest is for the segments that scans are at, so that those of many runs do not starve one another. */
+const AHEAD_SHARE = 0.65;
 
 /** The frames of some neighbouring blocks, fetched with one request. */
 export class Segment {
@@ -55,10 +57,15 @@ export class ReadAhead {
     return segment;
   }
 
-  /** Starts to fetch a block's segment, unless that is done already. Nothing if there is no room. */
-  fetch(sstable: SSTable, index: SSTableIndex, block: number): Segment | undefined {
+  /** The segment that a scan needs now. If there is no room to keep it for the next page, it is the caller's alone. */
+  demand(sstable: SSTable, index: SSTableIndex, block: number): Segment {
+    return this.fetch(sstable, index, block, 1) ?? new Segment(sstable, index, block);
+  }
+
+  /** Starts to fetch a block's segment, unless that is done already. Nothing if `share` of the room is taken. */
+  fetch(sstable: SSTable, index: SSTableIndex, block: number, share = AHEAD_SHARE): Segment | undefined {
     const found = this.find(sstable, index, block);
-    if (found !== undefined || !this.hasRoom()) return found;
+    if (found !== undefined || !this.isBelow(this.capacityBytes * share)) return found;
     const segment = new Segment(sstable, index, block);
     segment.touchedMs = this.runtime.monotonicMs();
     // The scan that needs it reports the failure, and the next one tries again.
@@ -78,12 +85,12 @@ export class ReadAhead {
     if (segments.size === 0) this.segments.delete(segment.sstable);
   }
 
-  private hasRoom(): boolean {
-    if (this.sizeBytes < this.capacityBytes) return true;
+  private isBelow(limitBytes: number): boolean {
+    if (this.sizeBytes < limitBytes) return true;
     const staleMs = this.runtime.monotonicMs() - STALE_MS;
     for (const segments of this.segments.values()) {
       for (const segment of segments.values()) if (segment.touchedMs < staleMs) this.release(segment);
     }
-    return this.sizeBytes < this.capacityBytes;
+    return this.sizeBytes < limitBytes;
   }
 }

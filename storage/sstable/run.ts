@@ -26,6 +26,8 @@ export class Run {
   readonly separators: Separators;
   readonly summary: Summary;
   readonly streak = new Streak();
+  /** Whether the last block that was read alone had to be waited for. */
+  isRemote = true;
 
   constructor(
     readonly sstables: readonly SSTable[],

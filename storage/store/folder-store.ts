@@ -6,8 +6,8 @@ import { missing, StorageError } from './errors.ts';
 import { type Creation, creationOf, type ListedObject, type ObjectStore, wholeRange } from './object-store.ts';
 import { uniqueId } from './unique-id.ts';
 
-/** Well inside the usual limit on descriptors, which sockets need too. */
-const OPEN_FILES = 256;
+/** Node raises its limit on descriptors to the hard one, which is at least 4,096 on Linux. Sockets need them too. */
+const OPEN_FILES = 1024;
 /** Up to here, reading from the page cache costs less than a trip to the thread pool. */
 const BLOCKING_READ_BYTES = 128 * 1024;
 const REMEMBERED_DIRECTORIES = 4096;
