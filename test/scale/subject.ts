@@ -26,7 +26,7 @@ export interface Cost {
   readonly seconds: number;
   readonly cpuSeconds: number;
   readonly peakMib: number;
-  /** To the bucket; on a folder, to the disk. */
+  /** To the bucket. On a folder, all that it wrote, replies included. */
   readonly writtenBytes: number;
   /** Null on a folder. */
   readonly traffic: Traffic | null;
@@ -169,7 +169,7 @@ export class Subject {
   }
 
   private writtenBytes(): number {
-    return this.proxy?.traffic.putBytes ?? this.kernelFigure('io', 'write_bytes');
+    return this.proxy?.traffic.putBytes ?? this.kernelFigure('io', 'wchar');
   }
 
   private kernelFigure(file: string, name: string): number {
