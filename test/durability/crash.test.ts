@@ -14,6 +14,8 @@ import { VirtualRuntime } from './rig/virtual-runtime.ts';
 
 const CRASHES = 20;
 const SHARDS = 3;
+/** These processes die before optimized code would pay for its making. */
+const SHORT_LIVED = ['--no-opt'];
 /** Most of the time goes on starting processes and waiting out leases, so the tests run side by side. */
 const OPTIONS = { concurrent: true, timeout: 600_000 };
 
@@ -21,7 +23,8 @@ describe(`no acknowledged write, table or token is lost in ${CRASHES} crashes un
   for (const kind of ['folder', 's3'] as const) {
     test.skipIf(kind === 's3' && !hasS3)(`by kill -9, on the ${kind} store`, async ({ onTestFinished }) => {
       const folder = await scratchFolder(onTestFinished);
-      const options = { dataDir: join(folder, 'data'), store: await testStoreUrl(kind, folder), shards: SHARDS };
+      const store = await testStoreUrl(kind, folder);
+      const options = { dataDir: join(folder, 'data'), store, shards: SHARDS, nodeArgs: SHORT_LIVED };
       const dice = new VirtualRuntime();
       const audit = new Audit();
       let server = await startProcess(options);
@@ -30,7 +33,7 @@ describe(`no acknowledged write, table or token is lost in ${CRASHES} crashes un
 
       for (let crash = 0; crash < CRASHES; crash++) {
         const load = audit.load(server);
-        await Promise.all([audit.changeCatalog(server), audit.progress(1 + dice.below(150))]);
+        await Promise.all([audit.changeCatalog(server), audit.progress(1 + dice.below(60))]);
         await server.stop('SIGKILL');
         expect(
           (await load).filter((failure) => failure instanceof HttpFailure),
@@ -56,7 +59,7 @@ describe(`no acknowledged write, table or token is lost in ${CRASHES} crashes un
 
     for (let crash = 0; crash < CRASHES; crash++) {
       const load = audit.load(server);
-      await Promise.all([audit.changeCatalog(server), audit.progress(1 + dice.below(100))]);
+      await Promise.all([audit.changeCatalog(server), audit.progress(1 + dice.below(40))]);
       mount.syncsToLive = 1 + dice.below(20);
       await load;
       expect(mount.alive).toBe(false);

@@ -102,13 +102,15 @@ class History {
   }
 }
 
+/** Gives each place in the product that has asked for a sync, as `file:line`. */
 async function playAll(skippedSite?: string): Promise<Set<string>> {
   const sites = new Set<string>();
-  for (let seed = 1; seed <= SEEDS; seed++) {
-    const disk = new LossyDisk(skippedSite);
-    await new History(disk, seed).play();
-    for (const site of disk.syncSites) sites.add(site);
-  }
+  const isSkipped = (): boolean => {
+    const site = /\/(storage\/[^:]+:\d+)/.exec(new Error().stack ?? '')?.[1] ?? 'outside the product';
+    sites.add(site);
+    return site === skippedSite;
+  };
+  for (let seed = 1; seed <= SEEDS; seed++) await new History(new LossyDisk(isSkipped), seed).play();
   return sites;
 }
 

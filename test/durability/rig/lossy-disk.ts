@@ -63,11 +63,9 @@ class Directory {
 /** A machine's disk, in memory. Its page cache outlives a process; a power cut drops or tears what was not synced. */
 export class LossyDisk {
   readonly root = new Directory();
-  /** Each place in the product that has asked for a sync, as `file:line`. */
-  readonly syncSites = new Set<string>();
 
-  /** The sync at `skippedSite` does nothing, as if it had been taken out. */
-  constructor(readonly skippedSite?: string) {}
+  /** `isSkipped` is asked at each sync. If it says so, that one does nothing, as if it had been taken out. */
+  constructor(readonly isSkipped: () => boolean = () => false) {}
 
   /** Kill the processes first. */
   cutPower(survives: Survival): void {
@@ -153,10 +151,8 @@ export class Mount implements Disk {
   }
 
   private beginSync(target: File | Directory): () => void {
-    const site = /\/(storage\/[^:]+:\d+)/.exec(new Error().stack ?? '')?.[1] ?? 'outside the product';
-    this.disk.syncSites.add(site);
     if (--this.syncsToLive === 0) this.alive = false;
-    return site === this.disk.skippedSite ? () => undefined : target.beginSync();
+    return this.disk.isSkipped() ? () => undefined : target.beginSync();
   }
 
   private add(path: string, entry: File | Directory): boolean {
