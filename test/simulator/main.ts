@@ -30,7 +30,12 @@ async function runMany(from: number, seeds: number): Promise<boolean> {
   Error.stackTraceLimit = 0;
   const totals = new Map(Object.keys(FAULTS).map((fault) => [fault, { times: 0, seeds: 0 }]));
   let failed = 0;
-  for (let seed = from; seed < from + seeds; seed++) {
+  let end = from + seeds;
+  let seed = from;
+  process.on('SIGINT', () => {
+    end = seed + 1;
+  });
+  for (; seed < end; seed++) {
     const { failure, counts } = await simulate(seed, operations);
     for (const [what, times] of counts) {
       const total = totals.get(what) ?? { times: 0, seeds: 0 };
@@ -44,7 +49,7 @@ async function runMany(from: number, seeds: number): Promise<boolean> {
   }
   console.table(Object.fromEntries([...totals].sort(([left], [right]) => (left < right ? -1 : 1))));
   console.log(
-    `Seeds ${from} to ${from + seeds - 1}, ${operations} operations each: ${failed} failed, ${cpuSeconds()} s of CPU`,
+    `Seeds ${from} to ${end - 1}, ${operations} operations each: ${failed} failed, ${cpuSeconds()} s of CPU`,
   );
   return failed === 0;
 }

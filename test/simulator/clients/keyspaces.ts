@@ -40,10 +40,16 @@ export class Keyspaces {
   async audit(): Promise<void> {
     await Promise.all(this.adoptions);
     for (const model of this.models) {
-      const isLive = this.cluster.catalog.keyspaces.has(model.keyspaceId);
-      if (isLive) await this.readAll(model);
+      const { keyspaces, isExclusive } = this.cluster.catalog;
+      if (!keyspaces.has(model.keyspaceId)) {
+        model.check();
+        continue;
+      }
+      // With one node at a time, batches are whole at the first read. With rivals, once every shard has been woken.
+      const first = isExclusive ? await this.read(model, MARKS) : undefined;
+      await this.readAll(model);
       model.check();
-      if (isLive) model.checkMarks(await this.read(model, MARKS));
+      model.checkMarks(first ?? (await this.read(model, MARKS)));
     }
   }
 
