@@ -127,8 +127,8 @@ export class ComputeNode implements Compute, Shards {
     // A flush or a branch takes shards over without serving them. Once they are released, nothing tells of the crash.
     const unserved = this.pool.awake.filter(({ engine, isServing }) => engine.tookOver && !isServing);
     await Promise.allSettled(unserved.map((shard) => this.finishIntents(shard)));
-    this.writes.close();
-    return this.pool.close();
+    // Only a takeover looks for unfinished batches in other shards than the one that is asked for.
+    return this.writes.close() ? this.pool.close() : this.pool.leaveToTakeover();
   }
 
   private async onEachShard(keyspace: PlacedKeyspace, work: (shard: HostedShard) => Promise<unknown>): Promise<void> {

@@ -97,6 +97,12 @@ export class ShardPool implements ShardHost {
     await log.close();
   }
 
+  /** Stops as `close` does, but releases no shard. */
+  leaveToTakeover(): Promise<void> {
+    this.isClosed = true;
+    return this.tenure.log.close();
+  }
+
   private newTenure(): Tenure {
     const log = new Log(this.options.storage.logs, this.runtime, ({ reason, error }) => {
       this.tenure = this.newTenure();

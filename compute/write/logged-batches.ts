@@ -28,6 +28,7 @@ const LONGEST_RETRY_MS = 5000;
  */
 export class LoggedBatches {
   private readonly cancelRetries = new Set<() => void>();
+  private readonly unfinished = new Set<Intent>();
   private closed = false;
 
   constructor(
@@ -37,6 +38,7 @@ export class LoggedBatches {
   ) {}
 
   async commit(shard: Shard, parts: readonly BatchPart[]): Promise<void> {
+    if (this.closed) throw new CqlError('unavailable', 'The database is shutting down. Try again once it is back.');
     const own = parts.filter((part) => owns(shard, part));
     const batchId = new Uint8Array(BATCH_ID_BYTES);
     shard.runtime.fillRandom(batchId);
@@ -45,14 +47,22 @@ export class LoggedBatches {
       partition: underToken(own[0].token, batchId),
       parts: parts.filter((part) => !owns(shard, part)),
     };
-    await this.locks.run(shard, own, tokenOf, () => {
-      const mutation = shard.mutation();
-      writeIntent(shard, mutation, intent);
-      return applyParts(shard, mutation, own);
-    });
-    await shard.durable();
+    this.unfinished.add(intent);
+    try {
+      await this.locks.run(shard, own, tokenOf, () => {
+        const mutation = shard.mutation();
+        writeIntent(shard, mutation, intent);
+        return applyParts(shard, mutation, own);
+      });
+      await shard.durable();
+    } catch (error) {
+      // If it was stored after all, the takeover of that shard finds it.
+      this.unfinished.delete(intent);
+      throw error;
+    }
     try {
       await this.rollForward(intent);
+      this.unfinished.delete(intent);
     } catch (cause) {
       this.retry(shard.runtime, intent, FIRST_RETRY_MS, cause);
       const message = 'The batch is committed, but a shard has yet to apply its part. It will; do not send it again.';
@@ -77,10 +87,12 @@ export class LoggedBatches {
     await shard.durable();
   }
 
-  close(): void {
+  /** Says whether every batch that it knows of is whole. */
+  close(): boolean {
     this.closed = true;
     for (const cancel of this.cancelRetries) cancel();
     this.cancelRetries.clear();
+    return this.unfinished.size === 0;
   }
 
   private async rollForward(intent: Intent): Promise<void> {
@@ -131,7 +143,11 @@ export class LoggedBatches {
   }
 
   private keepRolling(runtime: Runtime, intent: Intent, retryMs: number): Promise<void> {
-    return this.rollForward(intent).catch((cause) => this.retry(runtime, intent, retryMs, cause));
+    this.unfinished.add(intent);
+    return this.rollForward(intent).then(
+      () => void this.unfinished.delete(intent),
+      (cause) => this.retry(runtime, intent, retryMs, cause),
+    );
   }
 
   private retry(runtime: Runtime, intent: Intent, delayMs: number, cause: unknown): void {

@@ -78,8 +78,9 @@ export class Writes implements ShardWrites {
     return this.batches.inheritIntents(shard, sourceId);
   }
 
-  close(): void {
-    this.batches.close();
+  /** Says whether every logged batch is whole. */
+  close(): boolean {
+    return this.batches.close();
   }
 
   private async writeAdmitted(call: WriteCall, agreedTimestamp: number): Promise<void> {

@@ -48,9 +48,7 @@ async function runMany(from: number, seeds: number): Promise<boolean> {
       console.log(`${seed - from + 1} seeds, ${failed} failed, ${cpuSeconds()} s of CPU`);
   }
   console.table(Object.fromEntries([...totals].sort(([left], [right]) => (left < right ? -1 : 1))));
-  console.log(
-    `Seeds ${from} to ${end - 1}, ${operations} operations each: ${failed} failed, ${cpuSeconds()} s of CPU`,
-  );
+  console.log(`Seeds ${from} to ${end - 1}, ${operations} operations each: ${failed} failed, ${cpuSeconds()} s of CPU`);
   return failed === 0;
 }
 

@@ -22,10 +22,13 @@ export class Cluster implements Site {
   private readonly choreRate: number;
   private started = 0;
 
-  constructor(readonly world: World) {
+  constructor(
+    readonly world: World,
+    shardCount?: number,
+  ) {
     const { random, latencyMs } = world;
     this.schema = random.chance(0.25) ? SCHEMAS[1] : SCHEMAS[0];
-    this.catalog = new Catalog(this.schema.keyspace, random.pick([1, 2, 2, 3]), random.chance(0.5));
+    this.catalog = new Catalog(this.schema.keyspace, shardCount ?? random.pick([1, 2, 2, 3]), random.chance(0.5));
     const blockBytes = Math.floor(random.spread(60, 3000));
     this.tuning = {
       ...DEFAULT_TUNING,
