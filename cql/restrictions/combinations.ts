@@ -9,7 +9,18 @@ type Choices = readonly Tuple[];
 /** Every way to take one choice from each restriction, in the order of the columns and without repeats. */
 export function compileCombinations(restrictions: readonly ChoiceRestriction[]): (bindings: Bindings) => Choices {
   const binders = restrictions.map(sortedChoices);
-  return binders.length === 1 ? binders[0] : (bindings) => product(binders.map((bind) => bind(bindings)));
+  return binders.length === 1 ? binders[0] : (bindings) => product(bindUntilEmpty(binders, bindings));
+}
+
+/** As in Cassandra, the values after an empty IN are not looked at. */
+function bindUntilEmpty(binders: readonly ((bindings: Bindings) => Choices)[], bindings: Bindings): Choices[] {
+  const lists: Choices[] = [];
+  for (const bind of binders) {
+    const list = bind(bindings);
+    lists.push(list);
+    if (list.length === 0) break;
+  }
+  return lists;
 }
 
 /** How many ways there are to take one tuple from each list. Refuses too many, or too much in all. */

@@ -65,7 +65,8 @@ export function planSelect(ast: SelectStatement, context: PlanContext): SelectPl
   if (nearest !== null && (aggregates || ast.perPartitionLimit !== null)) {
     throw invalid('ANN OF cannot be used with aggregates, GROUP BY or PER PARTITION LIMIT.');
   }
-  if (ast.selectors.length > 0) checkStaticSelection(selection, where);
+  // Cassandra takes such a literal for a read of every column.
+  if (ast.selectors.length > 0 && !selection.hasBraces) checkStaticSelection(selection, where);
   if (ast.distinct) checkDistinct(table, ast, selection, where);
 
   return {

@@ -26,6 +26,8 @@ export class Selection {
   readonly columns: readonly ColumnSpec[];
   /** The table's columns that it reads. */
   readonly reads: ReadonlySet<Column>;
+  /** Whether it spells out a map or a user type. */
+  readonly hasBraces: boolean;
   readonly aggregates: readonly AggregateCall[];
   readonly inputs: readonly Evaluate[];
   readonly checks: readonly ((bindings: Bindings) => void)[];
@@ -57,6 +59,7 @@ export class Selection {
       type,
     }));
     this.reads = scope.columns;
+    this.hasBraces = scope.hasBraces;
     this.aggregates = scope.aggregates;
     this.inputs = scope.inputs;
     this.checks = scope.checks;

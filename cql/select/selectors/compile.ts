@@ -21,6 +21,7 @@ export function compileSelector(ast: Selector, scope: SelectorScope): Expression
 }
 
 function selectableOf(ast: Selector, scope: SelectorScope): Selectable {
+  if (ast.kind === 'map' || ast.kind === 'udt') scope.hasBraces = true;
   if (isLiteral(ast)) return literalSelectable(ast as TermAst, scope);
   switch (ast.kind) {
     case 'column':

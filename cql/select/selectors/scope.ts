@@ -21,6 +21,8 @@ export class SelectorScope {
   readonly aggregates: AggregateCall[] = [];
   /** They refuse bad bound values, whether or not any row is read. */
   readonly checks: ((bindings: Bindings) => void)[] = [];
+  /** Whether a selector spells out a map or a user type. */
+  hasBraces = false;
   private isAtRow = false;
 
   constructor(

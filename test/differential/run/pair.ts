@@ -3,6 +3,7 @@ import { untilBuilt } from '../../scripts/doors/built.ts';
 import type { Answer, Request } from '../../scripts/doors/door.ts';
 import type { Statement } from '../generate/statement.ts';
 import type { Connection } from '../wire/connection.ts';
+import { isKnownFault } from './known-faults.ts';
 import { asAnswer, type Difference, difference, type Outcome, send } from './outcome.ts';
 
 export interface Disagreement {
@@ -56,7 +57,8 @@ export class Pair {
       }
       if (kind === 'schema') this.schema?.push(cql);
       // Avoided: cassandra-pages-wrongly.
-      const expected = await this.send(this.cassandra, { ...statement, pageSize: statement.pageSize && LARGE_PAGE });
+      const unpaged = { ...statement, pageSize: statement.pageSize && LARGE_PAGE };
+      let expected = await this.send(this.cassandra, unpaged);
       if (expected.reply.kind === 'error' && FAILURES.includes(expected.reply.code)) {
         observer.skipped?.(statement, expected);
         if (kind === 'read' || expected.reply.code === 'server_error') continue;
@@ -64,6 +66,15 @@ export class Pair {
       }
       const actual = await this.send(this.subject.connection, statement);
       if (/^CREATE (INDEX|MATERIALIZED)/.test(cql)) await this.untilBuilt();
+      // Avoided: lost-index-entries.
+      if (kind === 'read' && difference(expected, actual) === 'rows' && (await this.rebuildIndexes())) {
+        expected = await this.send(this.cassandra, unpaged);
+      }
+      if (isKnownFault(statement, expected, actual)) {
+        observer.skipped?.(statement, expected);
+        if (kind === 'read') continue;
+        break;
+      }
       observer.compared?.(statement, expected);
       const found = difference(expected, actual);
       if (found === null) continue;
@@ -99,6 +110,22 @@ export class Pair {
     const { reply, markers } = await send(connection, statement, { keyspace: this.keyspace, nowSeconds });
     if (reply.kind !== 'rows' || !statement.verdictOnly) return { reply, markers };
     return { reply: { ...reply, columns: reply.columns.slice(0, 1), rows: [reply.rows[0].slice(0, 1)] }, markers };
+  }
+
+  /** Has Cassandra build its indexes anew from its rows. Says whether it has any. */
+  private async rebuildIndexes(): Promise<boolean> {
+    const ask = async (cql: string): Promise<string[][]> => {
+      const { reply } = await this.send(this.cassandra, { kind: 'read', cql });
+      return reply.kind === 'rows' ? reply.rows.map((row) => row.map(String)) : [];
+    };
+    const indexes = await ask(`SELECT index_name FROM system_schema.indexes WHERE keyspace_name = '${this.keyspace}'`);
+    for (const [name] of indexes) {
+      const [description] = await ask(`DESCRIBE INDEX ${name}`);
+      await ask(`DROP INDEX ${name}`);
+      await ask(description[3]);
+    }
+    await this.untilBuilt();
+    return indexes.length > 0;
   }
 
   private async onBoth(cql: string): Promise<void> {

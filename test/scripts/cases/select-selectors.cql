@@ -171,3 +171,20 @@ SELECT sum(v) FROM t GROUP BY k, to_json(at);
 ! invalid_query
 SELECT sum(v) FROM t GROUP BY floor(at, 1h);
 ! invalid_query
+
+## A map literal lifts the rule on selecting only static columns
+CREATE TABLE t (k int, c int, s int STATIC, PRIMARY KEY (k, c));
+INSERT INTO t (k, c, s) VALUES (1, 2, 3);
+SELECT s FROM t WHERE k = 1 AND c = 2;
+! invalid_query
+SELECT (map<int, int>) {1: 2} AS m, s FROM t WHERE k = 1 AND c = 2;
+> m map<int, int> | s int
+> {1: 2} | 3
+
+## Values after an empty IN are not looked at
+CREATE TABLE t (a int, b int, v int, PRIMARY KEY ((a, b)));
+UPDATE t SET v = 1 WHERE a IN () AND b = null;
+UPDATE t SET v = 1 WHERE a = null AND b IN ();
+! invalid_query
+SELECT * FROM t WHERE a IN () AND b = null;
+> a int | b int | v int
