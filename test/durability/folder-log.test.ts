@@ -104,10 +104,10 @@ describe('the folder store', () => {
     const runtime = new VirtualRuntime();
     const mount = new Mount(new LossyDisk(), runtime);
     const { objects } = folderStorage('/store', runtime, mount);
-    const keys = Array.from({ length: 300 }, (_, number) => `sst/${number}`);
+    const keys = Array.from({ length: 1100 }, (_, number) => `sst/${number}`);
     await runtime.finish(Promise.all(keys.map((key) => objects.create(key, Buffer.from(key)))));
     for (const key of keys) expect(objects.getRange(key, 0, key.length)).toEqual(Buffer.from(key));
-    expect(mount.openFiles).toBe(256);
+    expect(mount.openFiles).toBe(1024);
     objects.close();
     expect(mount.openFiles).toBe(0);
   });

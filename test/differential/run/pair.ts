@@ -120,8 +120,8 @@ export class Pair {
     };
     const indexes = await ask(`SELECT index_name FROM system_schema.indexes WHERE keyspace_name = '${this.keyspace}'`);
     for (const [name] of indexes) {
-      const [description] = await ask(`DESCRIBE INDEX ${name}`);
-      await ask(`DROP INDEX ${name}`);
+      const [description] = await ask(`DESCRIBE INDEX ${this.keyspace}.${name}`);
+      await ask(`DROP INDEX ${this.keyspace}.${name}`);
       await ask(description[3]);
     }
     await this.untilBuilt();
