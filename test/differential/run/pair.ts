@@ -33,6 +33,11 @@ const LARGE_PAGE = 5000;
 /** Avoided: cassandra-fails. */
 const FAILURES = ['server_error', 'read_failure', 'write_failure', 'read_timeout', 'write_timeout'];
 
+function filtering({ cql, bound, ...rest }: Statement): Statement {
+  const allowed = (text: string): string => text.replace(/( ALLOW FILTERING)?$/, ' ALLOW FILTERING');
+  return { ...rest, cql: allowed(cql), bound: bound && { ...bound, cql: allowed(bound.cql) } };
+}
+
 /** One keyspace, on Cassandra and on the server that must answer as it does. */
 export class Pair {
   private readonly keyspace = `differential_${randomBytes(5).toString('hex')}`;
@@ -66,10 +71,7 @@ export class Pair {
       }
       const actual = await this.send(this.subject.connection, statement);
       if (/^CREATE (INDEX|MATERIALIZED)/.test(cql)) await this.untilBuilt();
-      // Avoided: lost-index-entries.
-      if (kind === 'read' && difference(expected, actual) === 'rows' && (await this.rebuildIndexes())) {
-        expected = await this.send(this.cassandra, unpaged);
-      }
+      if (kind === 'read' && difference(expected, actual) === 'rows') expected = await this.askAgain(unpaged, actual);
       if (isKnownFault(statement, expected, actual)) {
         observer.skipped?.(statement, expected);
         if (kind === 'read') continue;
@@ -112,20 +114,23 @@ export class Pair {
     return { reply: { ...reply, columns: reply.columns.slice(0, 1), rows: [reply.rows[0].slice(0, 1)] }, markers };
   }
 
-  /** Has Cassandra build its indexes anew from its rows. Says whether it has any. */
-  private async rebuildIndexes(): Promise<boolean> {
+  /** Avoided: lost-index-entries, sai-on-an-altered-type. Cassandra's indexes can disagree with its own rows. */
+  private async askAgain(statement: Statement, actual: Outcome): Promise<Outcome> {
     const ask = async (cql: string): Promise<string[][]> => {
       const { reply } = await this.send(this.cassandra, { kind: 'read', cql });
       return reply.kind === 'rows' ? reply.rows.map((row) => row.map(String)) : [];
     };
     const indexes = await ask(`SELECT index_name FROM system_schema.indexes WHERE keyspace_name = '${this.keyspace}'`);
+    const definitions: string[] = [];
     for (const [name] of indexes) {
-      const [description] = await ask(`DESCRIBE INDEX ${this.keyspace}.${name}`);
+      definitions.push((await ask(`DESCRIBE INDEX ${this.keyspace}.${name}`))[0][3]);
       await ask(`DROP INDEX ${this.keyspace}.${name}`);
-      await ask(description[3]);
     }
+    const hasAlteredType = this.schema?.some((cql) => cql.startsWith('ALTER TYPE'));
+    const filtered = hasAlteredType ? await this.send(this.cassandra, filtering(statement)) : null;
+    for (const definition of definitions) await ask(definition);
     await this.untilBuilt();
-    return indexes.length > 0;
+    return filtered && difference(filtered, actual) === null ? filtered : this.send(this.cassandra, statement);
   }
 
   private async onBoth(cql: string): Promise<void> {
