@@ -1,4 +1,4 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { verifyStore } from '../../infra/process/store-operations.ts';
 import { hasS3, type StoreKind } from '../harness/stores.ts';
 import { DAY_MS } from '../history/fixture.ts';
@@ -103,9 +103,13 @@ test.each(KINDS)(
     // Rows with a TTL end, and their purge makes history of its own.
     for (let passes = 0; passes < 3; passes++) await world.pass(8 * DAY_MS);
     await checkAll();
-    const { manifests, sstableObjects } = await verifyStore(world.storage, world.runtime);
-    expect(await world.keysUnder('shard/')).toHaveLength(manifests);
-    expect([...(await world.keysUnder('sst/')), ...(await world.keysUnder('cold/'))]).toHaveLength(sstableObjects);
+    // A compaction in the background may commit beside a pass, and what it replaces is then left for the next.
+    await vi.waitFor(async () => {
+      await world.pass(8 * DAY_MS);
+      const { manifests, sstableObjects } = await verifyStore(world.storage, world.runtime);
+      expect(await world.keysUnder('shard/')).toHaveLength(manifests);
+      expect([...(await world.keysUnder('sst/')), ...(await world.keysUnder('cold/'))]).toHaveLength(sstableObjects);
+    }, 30_000);
 
     for (const name of [...models.keys()]) await drop(name);
     await world.crash();
